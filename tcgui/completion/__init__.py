@@ -1,0 +1,1 @@
+"""From observations to a result: fills, intervals and a verdict for every cell."""

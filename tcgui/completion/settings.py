@@ -1,0 +1,70 @@
+"""What the user may choose about a completion. The defaults choose nothing."""
+
+from __future__ import annotations
+
+import math
+from numbers import Integral, Real
+from typing import Literal, TypeAlias, get_args
+
+import msgspec
+
+from tcgui.errors import InputError
+from tcgui.limits import MAX_RANK
+
+Mode: TypeAlias = int | str
+Warp: TypeAlias = Literal["none", "sqrt", "log"]
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    rank: int | None = None
+    """With a rank, the result is the plain CP model. Without one it is Automatic."""
+    ridge: float | None = None
+    """λ of the objective. Chosen by validation when not given."""
+    nonnegative: bool | tuple[Mode, ...] = False
+    seed: int = 0
+    starts: int = 3
+    tolerance: float = 1e-6
+    max_sweeps: int = 500
+    transform: Warp | None = None
+    """Fit the values' square roots or logarithms. Left out, Automatic chooses and Manual uses none."""
+    scale_modes: tuple[Mode, ...] | None = None
+    """Modes whose slices are each brought to one size. Left out, Automatic chooses and Manual uses none."""
+    minimum: float | None = None
+    maximum: float | None = None
+    """The valid range: no fill or bound lies outside it."""
+    smooth: tuple[Mode, ...] = ()
+    """Ordered modes along which the factors are smooth. This can bridge an empty slice."""
+    smoothness: float = 1.0
+    """The strength of that smoothness, relative to the weight of a typical slice's data."""
+    robust: bool = False
+    """Give outlying observations less weight."""
+
+    def __post_init__(self) -> None:
+        if self.rank is not None:
+            _require_whole("rank", self.rank, 1, MAX_RANK)
+        _require_whole("seed", self.seed, 0, 2**63 - 1)
+        _require_whole("number of starts", self.starts, 1, 1000)
+        _require_whole("sweep limit", self.max_sweeps, 1, 10**7)
+        for name in ("ridge", "tolerance", "smoothness"):
+            _require_finite(name, getattr(self, name), least=0)
+        for name in ("minimum", "maximum"):
+            _require_finite(name, getattr(self, name))
+        if self.minimum is not None and self.maximum is not None and self.minimum > self.maximum:
+            raise InputError(f"The minimum, {self.minimum:g}, is above the maximum, {self.maximum:g}.")
+        if self.transform not in (None, *get_args(Warp)):
+            raise InputError(f"The transform must be none, sqrt or log, not {self.transform!r}.")
+
+    @property
+    def automatic(self) -> bool:
+        return self.rank is None
+
+
+def _require_whole(name: str, value: object, least: int, most: int) -> None:
+    if not isinstance(value, Integral) or isinstance(value, bool) or not least <= int(value) <= most:
+        raise InputError(f"The {name} must be a whole number from {least} to {most:,}, not {value!r}.")
+
+
+def _require_finite(name: str, value: object, least: float = -math.inf) -> None:
+    if value is not None and not (isinstance(value, Real) and math.isfinite(value) and float(value) >= least):
+        bound = f", {least:g} or more" if math.isfinite(least) else ""
+        raise InputError(f"The {name} must be a finite number{bound}, not {value!r}.")

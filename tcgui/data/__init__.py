@@ -1,0 +1,1 @@
+"""Observations, their axes, and the edits that prepare them."""

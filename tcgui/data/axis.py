@@ -1,0 +1,70 @@
+"""One mode of a tensor, as its user knows it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tcgui.data.cells import Floats, Integers
+from tcgui.errors import InputError
+
+Attributes: TypeAlias = dict[str, str | int | float | tuple[float, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    name: str
+    size: int
+    labels: NDArray[Any] | None = None
+    """Numbers, `datetime64` or text, one an index. Without them an index is known by its position."""
+    ordered: bool = False
+    """Neighbouring indices are neighbours in the world: times, wavelengths, latitudes."""
+    attributes: Attributes = field(default_factory=dict)
+    annotations: dict[str, NDArray[Any]] = field(default_factory=dict)
+    """Further labels that depend on this mode alone, such as each country's continent."""
+
+    def __post_init__(self) -> None:
+        if self.labels is not None:
+            labels = np.array(self.labels)
+            if labels.shape != (self.size,):
+                raise InputError(f"Mode '{self.name}' has {self.size} indices but {labels.size} labels.")
+            labels = labels if labels.dtype.kind in "iufmMU" else labels.astype(str)
+            labels.flags.writeable = False
+            object.__setattr__(self, "labels", labels)
+
+    def label(self, index: int) -> str:
+        return str(index) if self.labels is None else str(self.texts[index])
+
+    @cached_property
+    def texts(self) -> NDArray[np.str_]:
+        """Every label as it is shown. Edits name indices by these texts."""
+        labels = np.arange(self.size) if self.labels is None else self.labels
+        if labels.dtype.kind == "M":
+            exact = (unit for unit in ("D", "m", "s", "ms") if (labels == labels.astype(f"M8[{unit}]")).all())
+            return np.strings.replace(labels.astype(f"M8[{next(exact, 'ns')}]").astype(str), "T", " ")
+        if labels.dtype.kind == "f" and (np.abs(labels) < 1e15).all() and (labels == labels.round()).all():
+            labels = labels.astype(np.int64)
+        return labels.astype(str)
+
+    @property
+    def coordinates(self) -> Floats:
+        """Where each index lies: its numeric or time label if these run one way, else its position."""
+        if self.labels is not None and self.labels.dtype.kind in "iufmM":
+            places = self.labels.astype(np.float64)
+            steps = np.diff(places)
+            if (steps > 0).all() or (steps < 0).all():
+                return places
+        return np.arange(self.size, dtype=np.float64)
+
+    def take(self, indices: Integers) -> Axis:
+        """The axis of the chosen indices. Each keeps the label it had, also if that was its position."""
+        return replace(
+            self,
+            size=len(indices),
+            labels=np.asarray(indices) if self.labels is None else self.labels[indices],
+            annotations={name: values[indices] for name, values in self.annotations.items()},
+        )

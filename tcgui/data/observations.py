@@ -1,0 +1,195 @@
+"""The observed cells of a tensor."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tcgui.data.axis import Attributes, Axis
+from tcgui.data.cells import (
+    Flags,
+    Floats,
+    Indices,
+    Integers,
+    Selection,
+    Shape,
+    block_cells,
+    cell_keys,
+    checked_indices,
+    find_keys,
+    shape_text,
+)
+from tcgui.data.layout import TableLayout
+from tcgui.data.region import Region
+from tcgui.errors import InputError
+from tcgui.limits import MAX_ENTRIES, MAX_MODE_LENGTH, MAX_MODES, MIN_MODES, require_memory
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Observations:
+    """Immutable, in the original units, and in memory that follows the entries, not the shape.
+
+    Entries are kept in C order. NaN values and cells in `excluded` regions are not entries.
+    """
+
+    indices: Indices
+    values: Floats
+    shape: Shape
+    axes: tuple[Axis, ...] = ()
+    name: str = "value"
+    attributes: Attributes = field(default_factory=dict)
+    excluded: tuple[Region, ...] = ()
+    """Cells that are not applicable: neither fitted nor filled."""
+    layout: TableLayout | None = None
+
+    def __post_init__(self) -> None:
+        shape = checked_shape(self.shape)
+        axes = tuple(self.axes) or tuple(Axis(f"mode {mode}", length) for mode, length in enumerate(shape))
+        if tuple(axis.size for axis in axes) != shape:
+            raise InputError(f"The axes do not match the shape {shape_text(shape)}.")
+        if len({axis.name for axis in axes}) < len(axes):
+            raise InputError(f"Two modes have one name: {', '.join(axis.name for axis in axes)}.")
+        object.__setattr__(self, "shape", shape)
+        object.__setattr__(self, "axes", axes)
+        for name, array in zip(("indices", "values"), self._clean_entries(), strict=True):
+            # The caller may still hold, and later write to, the memory that it passed in.
+            borrowed = array.flags.writeable and np.may_share_memory(array, getattr(self, name))
+            owned = array.copy() if borrowed else array
+            owned.flags.writeable = False
+            object.__setattr__(self, name, owned)
+
+    def _clean_entries(self) -> tuple[Indices, Floats]:
+        indices, values = checked_indices(self.indices, self.shape), real_values(self.values)
+        if values.shape != (len(indices),):
+            raise InputError(f"There are {len(indices):,} cells but {values.size:,} values.")
+        if len(values) > MAX_ENTRIES:
+            raise InputError(f"{len(values):,} observations are more than the limit of {MAX_ENTRIES:,}.")
+        absent = np.isnan(values) | self.is_excluded(indices)
+        if absent.any():
+            indices, values = indices[~absent], values[~absent]
+        if (infinite := np.isinf(values)).any():
+            raise InputError(f"The value at {self.describe(indices[infinite.argmax()])} is infinite.")
+        keys = cell_keys(indices, self.shape)
+        if not (keys[1:] > keys[:-1]).all():
+            order = np.argsort(keys)
+            indices, values, keys = indices.take(order, axis=0), values[order], keys[order]
+            if (repeated := keys[1:] == keys[:-1]).any():
+                raise InputError(f"The cell at {self.describe(indices[repeated.argmax()])} is given twice.")
+        return indices, values
+
+    @classmethod
+    def from_array(cls, array: Any, **details: Any) -> Observations:
+        """NaN and masked cells are missing. An xarray DataArray keeps its labels."""
+        if hasattr(array, "dims") and hasattr(array, "coords"):
+            from tcgui.data.labelled import details_of
+
+            array, details = array.to_numpy(), details_of(array) | details
+        values = real_values(array)
+        shape = checked_shape(values.shape)
+        seen = ~np.isnan(values)
+        count = np.count_nonzero(seen)
+        require_memory(count * (8 * len(shape) + 32), f"Holding {count:,} observations")
+        indices = np.empty((count, len(shape)), np.int32)
+        for mode, positions in enumerate(np.indices(shape, np.int32, sparse=True)):
+            indices[:, mode] = np.broadcast_to(positions, shape)[seen]
+        return cls(indices, values[seen], shape, **details)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        return f"<Observations of {self.name!r}: {len(self):,} cells in {shape_text(self.shape)}>"
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @cached_property
+    def keys(self) -> NDArray[Any]:
+        return cell_keys(self.indices, self.shape)
+
+    @cached_property
+    def counts(self) -> tuple[Integers, ...]:
+        """For each mode, the number of observations in each slice."""
+        return tuple(np.bincount(self.indices[:, mode], minlength=n) for mode, n in enumerate(self.shape))
+
+    def mode(self, mode: int | str) -> int:
+        """The number of a mode given by name or by number."""
+        names = [axis.name for axis in self.axes]
+        if mode in names:
+            return names.index(str(mode))
+        if not isinstance(mode, str) and -self.ndim <= mode < self.ndim:
+            return int(mode) % self.ndim
+        raise InputError(f"There is no mode {mode!r}; the modes are {', '.join(names)}.")
+
+    def describe(self, cell: Sequence[int] | Integers) -> str:
+        """A cell in the user's labels."""
+        return ", ".join(
+            f"{axis.name} {axis.label(int(index))}" if axis.labels is not None else f"{axis.name} = {index}"
+            for axis, index in zip(self.axes, cell, strict=True)
+        )
+
+    def is_excluded(self, indices: Indices) -> Flags:
+        inside = np.zeros(len(indices), np.bool_)
+        for region in self.excluded:
+            inside |= region.contains(indices, self.shape)
+        return inside
+
+    def find(self, indices: Indices) -> Integers:
+        """Each cell's position among the entries, or -1 where it is not observed."""
+        return find_keys(self.keys, cell_keys(indices, self.shape))
+
+    def at(self, indices: Indices) -> Floats:
+        """The values of chosen cells, NaN where missing."""
+        positions = self.find(indices)
+        if len(self) == 0:
+            return np.full(len(positions), np.nan)
+        return np.where(positions >= 0, self.values[positions], np.nan)
+
+    def block(self, selection: Selection) -> Floats:
+        cells, shape = block_cells(selection, self.shape)
+        return self.at(cells).reshape(shape)
+
+    def to_array(self) -> Floats:
+        require_memory(8 * self.size, f"A dense array of {shape_text(self.shape)}", "Ask for chosen cells.")
+        array = np.full(self.size, np.nan)
+        array[self.keys] = self.values
+        return array.reshape(self.shape)
+
+    def keeping(self, entries: Flags) -> Observations:
+        """The same tensor with only the flagged entries observed."""
+        return replace(self, indices=self.indices.compress(entries, axis=0), values=self.values[entries])
+
+
+def checked_shape(shape: Sequence[int]) -> Shape:
+    try:
+        lengths = tuple(operator.index(length) for length in shape)
+    except TypeError:
+        raise InputError(f"A shape is a sequence of whole numbers, not {shape!r}.") from None
+    if not MIN_MODES <= len(lengths) <= MAX_MODES:
+        raise InputError(f"A tensor needs {MIN_MODES} to {MAX_MODES} modes; this one has {len(lengths)}.")
+    if not all(1 <= length <= MAX_MODE_LENGTH for length in lengths):
+        raise InputError(f"Modes need 1 to {MAX_MODE_LENGTH:,} indices; the shape is {shape_text(lengths)}.")
+    return lengths
+
+
+def real_values(values: ArrayLike) -> Floats:
+    """The values as float64, with NaN where they are masked."""
+    try:
+        array = np.ma.asarray(values)
+        if array.dtype.kind in "biufO":
+            return np.asarray(array.astype(np.float64, copy=False).filled(np.nan))
+    except (TypeError, ValueError):
+        raise InputError("Values must be real numbers in an array of regular shape.") from None
+    raise InputError(f"Values must be real numbers, not {array.dtype}.")

@@ -1,0 +1,1 @@
+"""What the sampling pattern and a fitted model can and cannot support."""

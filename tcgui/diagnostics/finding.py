@@ -1,0 +1,39 @@
+"""Something the user should know, in plain words, with the place where it can be seen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Severity(StrEnum):
+    NOTE = "note"
+    WARNING = "warning"
+
+
+class View(StrEnum):
+    PATTERN = "pattern"
+    FIT = "fit"
+    FACTORS = "factors"
+    RESULT = "result"
+    VALIDATION = "validation"
+
+
+@dataclass(frozen=True)
+class Place:
+    view: View
+    modes: tuple[int, ...] = ()
+    """The modes to show: rows and columns of a map, or the mode of a factor."""
+    cell: tuple[int | None, ...] = ()
+    """An index for each mode that matters, to select."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    """Its kind, such as `empty-slices`: stable, for scripts and tests."""
+    severity: Severity
+    message: str
+    place: Place
+    missing_code: float | None = None
+    """A value that one click declares missing."""

@@ -1,0 +1,1 @@
+"""The CP model and alternating least squares."""

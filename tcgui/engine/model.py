@@ -1,0 +1,45 @@
+"""The CP model. Importing it does not load the compiler."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from tcgui.data.cells import Floats, Indices, Shape
+
+_CELLS_AT_ONCE = 1 << 14
+
+
+class StopReason(StrEnum):
+    CONVERGED = "converged"
+    MAX_SWEEPS = "reached the sweep limit"
+
+
+@dataclass(frozen=True, eq=False)
+class CPModel:
+    factors: tuple[Floats, ...]
+
+    @property
+    def rank(self) -> int:
+        return int(self.factors[0].shape[1])
+
+    @property
+    def shape(self) -> Shape:
+        return tuple(len(factor) for factor in self.factors)
+
+    @property
+    def weights(self) -> Floats:
+        """The norm of each component."""
+        return np.asarray(np.prod([np.linalg.norm(factor, axis=0) for factor in self.factors], axis=0))
+
+    def at(self, indices: Indices) -> Floats:
+        values = np.empty(len(indices))
+        for start in range(0, len(indices), _CELLS_AT_ONCE):
+            cells = indices[start : start + _CELLS_AT_ONCE]
+            products = self.factors[0].take(cells[:, 0], axis=0)
+            for mode in range(1, len(self.factors)):
+                products *= self.factors[mode].take(cells[:, mode], axis=0)
+            values[start : start + _CELLS_AT_ONCE] = products.sum(axis=1)
+        return values

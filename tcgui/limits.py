@@ -1,0 +1,29 @@
+"""Stated limits, and the quick refusal of work that would not fit in memory."""
+
+from __future__ import annotations
+
+import psutil
+
+from tcgui.errors import InputError
+
+MIN_MODES = 2
+MAX_MODES = 8
+MAX_MODE_LENGTH = 100_000_000
+MAX_ENTRIES = 1_000_000_000
+MAX_RANK = 256
+
+
+def readable_size(size: float) -> str:
+    for unit in ("bytes", "kB", "MB", "GB", "TB", "PB"):
+        if size < 999.5 or unit == "PB":
+            break
+        size /= 1000
+    return f"{size:.3g} {unit}"
+
+
+def require_memory(size: float, purpose: str, advice: str = "") -> None:
+    """Refuse `purpose` (a noun phrase) if it needs more bytes than are free."""
+    free = psutil.virtual_memory().available
+    if size > free:
+        message = f"{purpose} needs {readable_size(size)} of memory, and {readable_size(free)} is free."
+        raise InputError(f"{message} {advice}".strip())

@@ -1,0 +1,74 @@
+"""Long work is a generator of progress records, which returns its result and can be cancelled."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from typing import TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Progress:
+    message: str
+    fraction: float | None = None
+    detail: object = None
+    """A frozen record for live views, such as the fit so far or a provisional result."""
+
+
+Task: TypeAlias = Generator[Progress, None, T]
+
+
+class CancelledError(Exception):
+    """Raised inside work whose cancel token has been set."""
+
+
+_cancel_token: ContextVar[threading.Event | None] = ContextVar("cancel_token", default=None)
+
+
+@contextmanager
+def cancellable(token: threading.Event) -> Iterator[None]:
+    """Let `token` stop the work done inside. Pools pass it on with `contextvars.copy_context`."""
+    previous = _cancel_token.set(token)
+    try:
+        yield
+    finally:
+        _cancel_token.reset(previous)
+
+
+def check_cancelled() -> None:
+    token = _cancel_token.get()
+    if token is not None and token.is_set():
+        raise CancelledError
+
+
+def finish(task: Task[T], report: Callable[[Progress], object] | None = None) -> T:
+    """Run a task to its end. A cancelled task is closed, so that it can clean up."""
+    try:
+        while True:
+            check_cancelled()
+            progress = next(task)
+            if report is not None:
+                report(progress)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    finally:
+        task.close()
+
+
+def between(start: float, end: float, task: Task[T]) -> Task[T]:
+    """Run `task` as the stretch from `start` to `end` of a longer one."""
+    try:
+        while True:
+            progress = next(task)
+            yield replace(progress, fraction=start + (end - start) * (progress.fraction or 0.0))
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
+    finally:
+        task.close()

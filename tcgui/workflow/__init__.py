@@ -1,0 +1,1 @@
+"""Whole jobs, shared by the window and the command line."""
