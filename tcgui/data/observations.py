@@ -94,7 +94,7 @@ class Observations:
         values = real_values(array)
         shape = checked_shape(values.shape)
         seen = ~np.isnan(values)
-        count = np.count_nonzero(seen)
+        count = int(np.count_nonzero(seen))
         require_memory(count * (8 * len(shape) + 32), f"Holding {count:,} observations")
         indices = np.empty((count, len(shape)), np.int32)
         for mode, positions in enumerate(np.indices(shape, np.int32, sparse=True)):
@@ -187,7 +187,7 @@ def checked_shape(shape: Sequence[int]) -> Shape:
 def real_values(values: ArrayLike) -> Floats:
     """The values as float64, with NaN where they are masked."""
     try:
-        array = np.ma.asarray(values)
+        array: Any = np.ma.asarray(values)
         if array.dtype.kind in "biufO":
             return np.asarray(array.astype(np.float64, copy=False).filled(np.nan))
     except (TypeError, ValueError):
