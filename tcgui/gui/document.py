@@ -1,0 +1,286 @@
+"""What is open, and what is being looked at. Views observe it and ask it for changes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from msgspec import structs
+from PySide6.QtCore import QObject, Signal
+
+from tcgui.completion.records import Fit, Search
+from tcgui.completion.settings import Settings
+from tcgui.data.observations import Observations
+from tcgui.data.region import Region
+from tcgui.diagnostics.finding import Place
+
+if TYPE_CHECKING:
+    from tcgui.completion.result import Result
+    from tcgui.data.edits import Edit
+    from tcgui.diagnostics.pattern import PatternReport
+    from tcgui.workflow.dataset import Dataset, Run
+
+Cell: TypeAlias = tuple[int, ...]
+Edits: TypeAlias = "tuple[Edit, ...]"
+
+
+@dataclass(frozen=True)
+class Live:
+    """What the running fit has reported so far."""
+
+    fit: Fit | None = None
+    search: Search | None = None
+    result: Result | None = None
+
+
+@dataclass(eq=False)
+class OpenDataset:
+    """A dataset and the window's state for it. Jobs hold this, so their answers reach the right one."""
+
+    dataset: Dataset
+    observations: Observations
+    """The source after the recipe's edits."""
+    saved: Dataset
+    """As it was last opened or saved."""
+    report: PatternReport | None = None
+    run: Run | None = None
+    live: Live | None = None
+    earlier: list[Edits] = field(default_factory=list)
+    later: list[Edits] = field(default_factory=list)
+    """The lists of edits that Undo and Redo lead to, nearest last."""
+
+
+class Document(QObject):
+    datasets_changed = Signal()
+    """The list of datasets, or which one is current."""
+    observations_changed = Signal()
+    """Another dataset, or an edit. The report, runs, result, live and selection signals follow it."""
+    report_changed = Signal()
+    runs_changed = Signal()
+    result_changed = Signal()
+    """Another run, a provisional result, the plain toggle, or the run going stale."""
+    live_changed = Signal()
+    selection_changed = Signal()
+    modified_changed = Signal()
+
+    place_requested = Signal(object)
+    edit_requested = Signal(object)
+    fit_requested = Signal(object)
+    trial_requested = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.opened: list[OpenDataset] = []
+        self.current: OpenDataset | None = None
+        self.plain = False
+        self._plain_of: tuple[Result, Result] | None = None
+        self._selected: tuple[Observations, Cell] | None = None
+
+    # What views read
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return None if self.current is None else self.current.dataset
+
+    @property
+    def observations(self) -> Observations | None:
+        return None if self.current is None else self.current.observations
+
+    @property
+    def report(self) -> PatternReport | None:
+        """None until the pattern has been inspected."""
+        return None if self.current is None else self.current.report
+
+    @property
+    def runs(self) -> tuple[Run, ...]:
+        return () if self.current is None else self.current.dataset.runs
+
+    @property
+    def run(self) -> Run | None:
+        return None if self.current is None else self.current.run
+
+    @property
+    def live(self) -> Live | None:
+        """None unless the current dataset is being fitted."""
+        return None if self.current is None else self.current.live
+
+    @property
+    def result(self) -> Result | None:
+        """The provisional result, else the current run's; with the plain CP fills if they are asked for.
+
+        A stale run's result has its own observations, which may differ in shape from the document's.
+        """
+        provisional = None if self.live is None else self.live.result
+        if provisional is not None or self.run is None:
+            return provisional
+        if not self.plain:
+            return self.run.result
+        if self._plain_of is None or self._plain_of[0] is not self.run.result:
+            self._plain_of = self.run.result, self.run.result.plain()
+        return self._plain_of[1]
+
+    def is_stale(self, run: Run) -> bool:
+        return self.dataset is not None and run.recipe.edits != self.dataset.recipe.edits
+
+    @property
+    def selection(self) -> Cell | None:
+        return None if self.observations is None else self.selection_in(self.observations)
+
+    def selection_in(self, observations: Observations) -> Cell | None:
+        """The selected cell in another version of the data, found by its labels."""
+        if self._selected is None:
+            return None
+        return _same_cell(*self._selected, observations)
+
+    @property
+    def modified(self) -> bool:
+        return any(each.dataset is not each.saved for each in self.opened)
+
+    # What views ask for
+
+    def select(self, cell: Sequence[int | None] | None, within: Observations | None = None) -> None:
+        """Select a cell of `within` (by default the document's data). None keeps a mode's index."""
+        within = self.observations if within is None else within
+        if cell is None or within is None:
+            selected = None
+        else:
+            kept = self.selection_in(within) or (0,) * within.ndim
+            indices = (old if new is None else int(new) for old, new in zip(kept, cell, strict=True))
+            selected = within, tuple(indices)
+        if selected != self._selected:
+            self._selected = selected
+            self.selection_changed.emit()
+
+    def choose_run(self, run: Run) -> None:
+        if self.current is not None and run is not self.run:
+            self.current.run = run
+            self.result_changed.emit()
+
+    def set_plain(self, plain: bool) -> None:
+        if plain != self.plain:
+            self.plain = plain
+            self.result_changed.emit()
+
+    def show_place(self, place: Place) -> None:
+        if any(index is not None for index in place.cell):
+            self.select(place.cell)
+        self.place_requested.emit(place)
+
+    def request_edit(self, edit: Edit) -> None:
+        self.edit_requested.emit(edit)
+
+    def request_fit(self, settings: Settings) -> None:
+        self.fit_requested.emit(settings)
+
+    def request_trial(self, region: Region) -> None:
+        """Test me: hide the observed cells of a region, refill them and show how that went."""
+        self.trial_requested.emit(region)
+
+    # What finished jobs change
+
+    def add(self, dataset: Dataset, observations: Observations) -> OpenDataset:
+        edits = dataset.recipe.edits
+        opened = OpenDataset(
+            dataset,
+            observations,
+            saved=dataset,
+            run=dataset.runs[-1] if dataset.runs else None,
+            earlier=[edits[:count] for count in range(len(edits))],
+        )
+        self.opened.append(opened)
+        self.switch_to(opened)
+        self.modified_changed.emit()
+        return opened
+
+    def remove(self, opened: OpenDataset) -> None:
+        self.opened.remove(opened)
+        if opened is self.current:
+            self.switch_to(self.opened[-1] if self.opened else None)
+        else:
+            self.datasets_changed.emit()
+        self.modified_changed.emit()
+
+    def switch_to(self, opened: OpenDataset | None) -> None:
+        if opened is not self.current:
+            self.current, self._selected, self._plain_of = opened, None, None
+            self.datasets_changed.emit()
+            self._announce_observations()
+
+    def set_edits(self, opened: OpenDataset, edits: Edits, observations: Observations) -> None:
+        """Record the outcome of a list of edits. The next list along either history is a step in it."""
+        before = opened.dataset.recipe.edits
+        if opened.later and edits == opened.later[-1]:
+            opened.later.pop()
+            opened.earlier.append(before)
+        elif opened.earlier and edits == opened.earlier[-1]:
+            opened.earlier.pop()
+            opened.later.append(before)
+        else:
+            opened.later.clear()
+            opened.earlier.append(before)
+        opened.dataset = replace(opened.dataset, recipe=structs.replace(opened.dataset.recipe, edits=edits))
+        opened.observations, opened.report = observations, None
+        self.modified_changed.emit()
+        if opened is self.current:
+            self._announce_observations()
+
+    def set_report(self, opened: OpenDataset, report: PatternReport) -> None:
+        opened.report = report
+        if opened is self.current:
+            self.report_changed.emit()
+
+    def set_runs(self, opened: OpenDataset, runs: tuple[Run, ...]) -> None:
+        """A new last run becomes the current one."""
+        if runs and (runs[-1] not in opened.dataset.runs or opened.run not in runs):
+            opened.run = runs[-1]
+        elif not runs:
+            opened.run = None
+        opened.dataset = replace(opened.dataset, runs=runs)
+        self.modified_changed.emit()
+        if opened is self.current:
+            self.runs_changed.emit()
+            self.result_changed.emit()
+
+    def set_live(self, opened: OpenDataset, live: Live | None) -> None:
+        shown = self.result
+        opened.live = live
+        if opened is self.current:
+            self.live_changed.emit()
+            if self.result is not shown:
+                self.result_changed.emit()
+
+    def mark_saved(self, written: dict[OpenDataset, Dataset]) -> None:
+        for opened, dataset in written.items():
+            opened.saved = dataset
+        self.modified_changed.emit()
+
+    def _announce_observations(self) -> None:
+        for signal in (
+            self.observations_changed,
+            self.report_changed,
+            self.runs_changed,
+            self.result_changed,
+            self.live_changed,
+            self.selection_changed,
+        ):
+            signal.emit()
+
+
+def _same_cell(source: Observations, cell: Cell, target: Observations) -> Cell | None:
+    if source is target:
+        return cell
+    known = {axis.name: (axis, index) for axis, index in zip(source.axes, cell, strict=True)}
+    if known.keys() != {axis.name for axis in target.axes}:
+        return None
+    found = []
+    for axis in target.axes:
+        old, index = known[axis.name]
+        if index >= axis.size or axis.label(index) != old.label(index):
+            matches = np.flatnonzero(axis.texts == old.label(index))
+            if len(matches) == 0:
+                return None
+            index = int(matches[0])
+        found.append(index)
+    return tuple(found)
