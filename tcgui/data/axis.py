@@ -26,6 +26,8 @@ class Axis:
     attributes: Attributes = field(default_factory=dict)
     annotations: dict[str, NDArray[Any]] = field(default_factory=dict)
     """Further labels that depend on this mode alone, such as each country's continent."""
+    fold: FoldPart | None = None
+    """Set if this is one of the modes that a longer one was folded into."""
 
     def __post_init__(self) -> None:
         if self.labels is not None:
@@ -43,7 +45,7 @@ class Axis:
     def texts(self) -> NDArray[np.str_]:
         """Every label as it is shown. Edits name indices by these texts."""
         labels = np.arange(self.size) if self.labels is None else self.labels
-        if labels.dtype.kind == "M":
+        if labels.dtype.kind == "M" and np.datetime_data(labels.dtype)[0] not in ("Y", "M"):
             exact = (unit for unit in ("D", "m", "s", "ms") if (labels == labels.astype(f"M8[{unit}]")).all())
             return np.strings.replace(labels.astype(f"M8[{next(exact, 'ns')}]").astype(str), "T", " ")
         if labels.dtype.kind == "f" and (np.abs(labels) < 1e15).all() and (labels == labels.round()).all():
@@ -67,4 +69,13 @@ class Axis:
             size=len(indices),
             labels=np.asarray(indices) if self.labels is None else self.labels[indices],
             annotations={name: values[indices] for name, values in self.annotations.items()},
+            fold=self.fold and replace(self.fold, offsets=self.fold.offsets[indices]),
         )
+
+
+@dataclass(frozen=True, eq=False)
+class FoldPart:
+    """A cell's index in `whole` is the sum of its offsets in all the modes that `whole` was folded into."""
+
+    whole: Axis
+    offsets: Integers

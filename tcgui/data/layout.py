@@ -3,6 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Calendar: TypeAlias = Literal["day", "week", "year"]
+"""A way to fold timestamps: day × time of day, week × weekday (× time of day), or year × month."""
+RepeatRule: TypeAlias = Literal["mean", "median", "sum", "min", "max", "first", "last"]
+"""How several measurements of one cell become one."""
 
 
 @dataclass(frozen=True)

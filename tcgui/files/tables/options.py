@@ -1,0 +1,66 @@
+"""What the user may say about a table. Whatever is left out is worked out from the file."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from tcgui.data.layout import Calendar, RepeatRule
+
+
+class TableOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    modes: Annotated[
+        tuple[str, ...] | None, Meta(description="The columns whose labels say which cell a row belongs to.")
+    ] = None
+    value: Annotated[
+        tuple[str, ...] | None,
+        Meta(description="The columns that hold measurements; several become one more mode."),
+    ] = None
+    header_mode: Annotated[
+        str | None, Meta(description="The name of the mode that several value columns make.")
+    ] = None
+    fold: Annotated[
+        Calendar | None,
+        Meta(description="Fold timestamps into day × time of day, week × weekday × time, or year × month."),
+    ] = None
+    time_gaps: Annotated[
+        Literal["keep", "close"] | None,
+        Meta(description="Whether steps of a regular time grid that have no rows stay as gaps."),
+    ] = None
+    repeated: Annotated[
+        RepeatRule | None, Meta(description="How to combine several measurements of one cell.")
+    ] = None
+    date_order: Annotated[
+        Literal["day-first", "month-first", "year-first"] | None,
+        Meta(description="How to read a date such as 01/02/24."),
+    ] = None
+    censored: Annotated[
+        Literal["missing", "limit", "half"] | None,
+        Meta(description="Read a value such as <0.5 as missing, as the limit, or as half of a lower limit."),
+    ] = None
+    text_values: Annotated[
+        Literal["missing"] | None, Meta(description="Read any other text among the values as missing.")
+    ] = None
+    blank_labels: Annotated[
+        Literal["above", "keep", "drop"] | None,
+        Meta(description="For a row with a blank label: repeat the label above, keep it, or drop the row."),
+    ] = None
+    letter_case: Annotated[
+        Literal["merge", "keep"] | None,
+        Meta(description="Whether labels that differ only in letter case are one label."),
+    ] = None
+    sheets: Annotated[
+        tuple[str, ...] | None, Meta(description="The sheets of a workbook to read; several are stacked.")
+    ] = None
+    header_line: Annotated[
+        int | None, Meta(description="The line that holds the column names, or 0 if there is none.")
+    ] = None
+    delimiter: Annotated[
+        Literal["comma", "semicolon", "tab", "bar", "space"] | None,
+        Meta(description="What separates the columns of a text file."),
+    ] = None
+    decimal: Annotated[
+        Literal["point", "comma"] | None, Meta(description="The decimal mark of the numbers.")
+    ] = None
