@@ -18,6 +18,24 @@ class StopReason(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
+class Sweep:
+    """The fit after every free mode has been updated once more. Its factors never change."""
+
+    number: int
+    """Counted from 1."""
+    factors: tuple[Floats, ...]
+    data_term: float
+    penalty_term: float
+    rmse: float
+    stop_reason: StopReason | None
+    """None, except on the last sweep."""
+
+    @property
+    def objective(self) -> float:
+        return self.data_term + self.penalty_term
+
+
+@dataclass(frozen=True, eq=False)
 class CPModel:
     factors: tuple[Floats, ...]
 

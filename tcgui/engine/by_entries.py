@@ -1,0 +1,106 @@
+"""Normal equations summed entry by entry, in time and memory that follow the entries."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+
+from tcgui.data.cells import Floats, Indices, Integers, Shape
+from tcgui.engine.kernels.entries import BATCH, sort_entries, sum_equations
+from tcgui.engine.kernels.lanes import aligned_zeros
+from tcgui.engine.parallel import map_blocks, spans
+from tcgui.engine.stack import FactorStack, term_count
+
+Consumer: TypeAlias = Callable[[slice, Floats], object]
+"""Takes a block of rows and their packed equations, on any thread."""
+
+_BLOCK_WORK = 1 << 23
+_BLOCK_TERMS = 1 << 17
+
+
+@dataclass(frozen=True, eq=False)
+class RowOrder:
+    """The entries grouped by their row in one mode."""
+
+    starts: Integers
+    order: Integers
+    others: Integers
+    """Each entry's rows of the stack in the other modes."""
+
+    @classmethod
+    def of(cls, indices: Indices, shape: Shape, mode: int) -> RowOrder:
+        starts = np.zeros(shape[mode] + 1, np.int64)
+        np.cumsum(np.bincount(indices[:, mode], minlength=shape[mode]), out=starts[1:])
+        order = np.empty(len(indices), np.uint32)
+        others = np.empty((len(indices), len(shape) - 1), np.uint32)
+        sort_entries(indices, np.cumsum([0, *shape]), mode, starts.copy(), order, others)
+        return cls(starts, order, others)
+
+
+class ModeEntries:
+    def __init__(self, rows: RowOrder, values: Floats, weights: Floats | None) -> None:
+        self.starts, self.others = rows.starts, rows.others
+        self.values = values.take(rows.order)
+        self.root_weights = np.empty(0) if weights is None else np.sqrt(weights.take(rows.order))
+        self._plans: dict[int, list[tuple[slice, Integers]]] = {}
+
+    def equations(self, stack: FactorStack, starts: Integers) -> Floats:
+        width = stack.array.shape[1]
+        equations = np.empty((len(starts) - 1, term_count(stack.rank)))
+        scratch = aligned_zeros(BATCH + width + 1, width)
+        sum_equations(
+            stack.array, stack.rank, starts, self.others, self.values, self.root_weights, scratch, equations
+        )
+        return equations
+
+    def feed(self, stack: FactorStack, consume: Consumer) -> None:
+        def work(block: tuple[slice, Integers]) -> Floats | None:
+            rows, starts = block
+            equations = self.equations(stack, starts)
+            if starts[-1] - starts[0] < self.starts[rows.stop] - self.starts[rows.start]:
+                return equations
+            consume(rows, equations)
+            return None
+
+        blocks = self._plan(stack.rank)
+        long_rows: dict[int, Floats] = {}
+        for (rows, _), part in zip(blocks, map_blocks(work, blocks), strict=True):
+            if part is not None:
+                long_rows[rows.start] = long_rows.get(rows.start, 0.0) + part
+        for row, equations in long_rows.items():
+            consume(slice(row, row + 1), equations)
+
+    def design(self, stack: FactorStack, entries: Integers) -> Floats:
+        """The weighted rows of [Z y] for entries given by their place in this mode's order."""
+        design = np.ones((*entries.shape, stack.rank + 1))
+        for other in self.others.T:
+            design *= stack.array[other[entries], : stack.rank + 1]
+        design[..., -1] *= self.values[entries]
+        if len(self.root_weights):
+            design *= self.root_weights[entries, None]
+        return design
+
+    def _plan(self, rank: int) -> list[tuple[slice, Integers]]:
+        """Blocks of rows with the places of their entries. A very long row is shared among several."""
+        if rank not in self._plans:
+            most = _BLOCK_WORK // (term_count(rank) + 100)
+            long = np.flatnonzero(np.diff(self.starts) > 2 * most)
+            by_work = np.searchsorted(self.starts, [span.start for span in spans(len(self.values), most)])
+            edges = np.unique(np.r_[0, by_work, long, long + 1, len(self.starts) - 1]).tolist()
+            blocks: list[tuple[slice, Integers]] = []
+            for first, last in pairwise(edges):
+                start, count = self.starts[first], int(self.starts[last] - self.starts[first])
+                if last == first + 1 and count > 2 * most:
+                    blocks += [
+                        (slice(first, last), start + np.r_[s.start, s.stop]) for s in spans(count, most)
+                    ]
+                    continue
+                for span in spans(last - first, max(_BLOCK_TERMS // term_count(rank), 8)):
+                    rows = slice(first + span.start, first + span.stop)
+                    blocks.append((rows, self.starts[rows.start : rows.stop + 1]))
+            self._plans[rank] = blocks
+        return self._plans[rank]

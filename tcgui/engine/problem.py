@@ -1,0 +1,129 @@
+"""Observed entries, prepared once and reused over ranks, ridges and threads."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from tcgui.data.cells import Floats, Indices, Shape
+from tcgui.engine.by_entries import Consumer, ModeEntries, RowOrder
+from tcgui.engine.kernels.entries import predict_entries
+from tcgui.engine.parallel import map_blocks, spans
+from tcgui.engine.stack import FactorStack, term_count, unpacked
+from tcgui.progress import check_cancelled
+
+_ENTRIES_AT_ONCE = 1 << 16
+_TERMS_AT_ONCE = 1 << 19
+
+
+class Problem:
+    """Distinct cells inside `shape`, their values, and weights that multiply their squared residuals.
+
+    The engine works on factors divided by `unit`, a power of two, so that no square overflows or vanishes
+    and no digit changes. Methods that take a stack are in those units; the rest are in the data's.
+    """
+
+    def __init__(self, indices: Indices, values: Floats, shape: Shape, weights: Floats | None = None) -> None:
+        self.indices = np.ascontiguousarray(indices, np.int32)
+        self.values = np.ascontiguousarray(values, np.float64)
+        self.shape = tuple(shape)
+        self.weights = weights
+        largest = max(self.values.max(initial=0.0), -self.values.min(initial=0.0))
+        self.unit = math.ldexp(1.0, int((math.frexp(largest)[1] - 1) / self.ndim))
+        self.value_unit = self.unit**self.ndim
+        self._orders: dict[int, RowOrder] = {}
+        self._entries: dict[int, ModeEntries] = {}
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @cached_property
+    def scaled_values(self) -> Floats:
+        return self.values / self.value_unit
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(len(self) if self.weights is None else self.weights.sum())
+
+    @cached_property
+    def scaled_squares(self) -> float:
+        return self._weighted_squares(self.scaled_values, slice(None))
+
+    @property
+    def typical_value(self) -> float:
+        """The root mean square of the values."""
+        return math.sqrt(self.scaled_squares / (self.total_weight or 1.0)) * self.value_unit
+
+    def scaled_penalty(self, strength: float) -> float:
+        """The multiplier of a quadratic penalty on the factors, in the engine's units."""
+        half = self.unit ** (self.ndim - 1)
+        return min(strength / half / half, 1e300)
+
+    def with_values(self, values: Floats) -> Problem:
+        return self._sibling(values, self.weights)
+
+    def with_weights(self, weights: Floats | None) -> Problem:
+        return self._sibling(self.values, weights)
+
+    def predict(self, factors: Sequence[Floats]) -> Floats:
+        """The model at the entries, in the order given."""
+        stack = FactorStack.of(factors)
+        fitted = np.empty(len(self))
+
+        def work(span: slice) -> None:
+            fitted[span] = self._fitted(stack, span)
+
+        map_blocks(work, spans(len(self), _ENTRIES_AT_ONCE))
+        return fitted
+
+    def normal_equations(
+        self, factors: Sequence[Floats], mode: int
+    ) -> Iterator[tuple[slice, Floats, Floats]]:
+        """Blocks of rows, with each row's ZᵀZ and Zᵀy."""
+        stack = FactorStack.of(factors, self.unit)
+        entries, design_unit = self.entries(mode), self.unit ** (self.ndim - 1)
+        for rows in spans(self.shape[mode], _TERMS_AT_ONCE // term_count(stack.rank)):
+            check_cancelled()
+            equations = entries.equations(stack, entries.starts[rows.start : rows.stop + 1])
+            gram, right = unpacked(equations, stack.rank)
+            yield rows, gram * design_unit * design_unit, right * design_unit * self.value_unit
+
+    def feed(self, stack: FactorStack, mode: int, consume: Consumer) -> None:
+        """Hand the packed equations of every row of `mode` to `consume`, block by block, on all cores."""
+        self.entries(mode).feed(stack, consume)
+
+    def residual_squares(self, stack: FactorStack) -> float:
+        def work(span: slice) -> float:
+            return self._weighted_squares(self.scaled_values[span] - self._fitted(stack, span), span)
+
+        return sum(map_blocks(work, spans(len(self), _ENTRIES_AT_ONCE)))
+
+    def entries(self, mode: int) -> ModeEntries:
+        # Two threads may both prepare a mode; they make the same thing, so no lock is needed.
+        if mode not in self._orders:
+            self._orders[mode] = RowOrder.of(self.indices, self.shape, mode)
+        if mode not in self._entries:
+            self._entries[mode] = ModeEntries(self._orders[mode], self.scaled_values, self.weights)
+        return self._entries[mode]
+
+    def _sibling(self, values: Floats, weights: Floats | None) -> Problem:
+        sibling = Problem(self.indices, values, self.shape, weights)
+        sibling._orders = self._orders
+        return sibling
+
+    def _fitted(self, stack: FactorStack, span: slice) -> Floats:
+        fitted = np.empty(span.stop - span.start)
+        kept = (np.arange(stack.array.shape[1]) < stack.rank).astype(np.float64)
+        predict_entries(stack.array, self.indices[span], stack.offsets, kept, fitted)
+        return fitted
+
+    def _weighted_squares(self, numbers: Floats, span: slice) -> float:
+        weighted = numbers if self.weights is None else numbers * self.weights[span]
+        return float(np.einsum("i,i", weighted, numbers))

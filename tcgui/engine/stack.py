@@ -1,0 +1,82 @@
+"""The factors as the kernels read them, and the packed form of a row's normal equations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from tcgui.data.cells import Floats, Integers
+from tcgui.engine.kernels.lanes import aligned_zeros, padded
+
+
+@dataclass(frozen=True, eq=False)
+class FactorStack:
+    """All the factors, one above another, in one array whose rows are whole vectors.
+
+    After the components comes a column of ones, which carries y through the products that make a design
+    row. Scaling a whole row of the stack therefore weights that slice's entries, at no cost.
+    """
+
+    array: Floats
+    offsets: Integers
+    """Where each mode's rows begin, and where the last one's end."""
+    rank: int
+
+    @classmethod
+    def of(cls, factors: Sequence[Floats], unit: float = 1.0) -> FactorStack:
+        rank = factors[0].shape[1]
+        offsets = np.cumsum([0, *(len(factor) for factor in factors)])
+        stack = cls(aligned_zeros(int(offsets[-1]), padded(rank + 1)), offsets, rank)
+        stack.array[:, rank] = 1.0
+        for mode, factor in enumerate(factors):
+            np.divide(factor, unit, out=stack.factor(mode))
+        return stack
+
+    def rows(self, mode: int) -> Floats:
+        return self.array[self.offsets[mode] : self.offsets[mode + 1]]
+
+    def factor(self, mode: int) -> Floats:
+        return self.rows(mode)[:, : self.rank]
+
+    def factors(self, unit: float = 1.0) -> tuple[Floats, ...]:
+        """Copies, which later updates do not touch."""
+        return tuple(self.factor(mode) * unit for mode in range(len(self.offsets) - 1))
+
+    def copy(self) -> FactorStack:
+        array = aligned_zeros(*self.array.shape)
+        array[:] = self.array
+        return FactorStack(array, self.offsets, self.rank)
+
+
+def term_count(rank: int) -> int:
+    """A row's equations are the lower triangle of [Z y]ᵀ[Z y], line by line: ZᵀZ, then Zᵀy, then yᵀy."""
+    return (rank + 1) * (rank + 2) // 2
+
+
+@cache
+def term_positions(rank: int) -> Integers:
+    """Where each element of [Z y]ᵀ[Z y] is among the packed terms."""
+    lines, columns = np.tril_indices(rank + 1)
+    positions = np.empty((rank + 1, rank + 1), np.intp)
+    positions[lines, columns] = positions[columns, lines] = np.arange(len(lines))
+    return positions
+
+
+def unpacked(equations: Floats, rank: int) -> tuple[Floats, Floats]:
+    """Each row's ZᵀZ and Zᵀy."""
+    positions = term_positions(rank)
+    return equations.take(positions[:rank, :rank], axis=1), equations.take(positions[rank, :rank], axis=1)
+
+
+def packed_prior(precision: Floats, pull: Floats | None = None) -> Floats:
+    """What a Gaussian prior on a row adds to its equations. `pull` is its precision times its mean."""
+    rank = len(precision)
+    positions = term_positions(rank)
+    prior = np.zeros(term_count(rank))
+    prior[positions[:rank, :rank]] = precision
+    if pull is not None:
+        prior[positions[rank, :rank]] = pull
+    return prior
