@@ -1,1 +1,1 @@
-"""Reading and writing, one module a format."""
+"""Reading and writing files."""

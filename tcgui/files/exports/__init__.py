@@ -1,0 +1,1 @@
+"""One module a format, each of which streams a result into a file."""

@@ -1,0 +1,1 @@
+"""One module a format, each of which opens a file as an archive of named arrays."""

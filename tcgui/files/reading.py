@@ -1,0 +1,93 @@
+"""The one way in, for the window, the command line and `tcgui.read`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from tcgui.data.observations import Observations
+from tcgui.errors import InputError
+from tcgui.files.archive import Archive, explained
+from tcgui.files.kinds import FileKind, file_kind
+from tcgui.files.options import ReadOptions
+from tcgui.files.source import Source
+from tcgui.files.tree import Node, nodes_of
+from tcgui.progress import Progress, Task, finish
+
+__all__ = ["FileKind", "Node", "contents", "file_kind", "read", "reading"]
+
+# A module, and the library beneath it, is imported only when a file needs it.
+_MODULES = {
+    FileKind.HDF5: "hdf5",
+    FileKind.NETCDF3: "netcdf3",
+    FileKind.NPY: "npy",
+    FileKind.NPZ: "npz",
+    FileKind.MATLAB5: "matlab5",
+    FileKind.MATLAB73: "matlab73",
+    FileKind.TNS: "tns",
+}
+
+
+def read(
+    path: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    variable: str | None = None,
+    **options: Any,
+) -> Observations:
+    """The file, whole. `options` are the fields of `ReadOptions`; several paths are a stack of tables."""
+    paths = [path] if isinstance(path, str | os.PathLike) else path
+    return finish(reading(paths, _checked_options({"variable": variable, **options}))).observations
+
+
+def reading(paths: Sequence[str | os.PathLike[str]], options: ReadOptions) -> Task[Source]:
+    files = [Path(path) for path in paths]
+    if not files:
+        raise InputError("There is no file to read.")
+    yield Progress(f"Opening {files[0].name}")
+    kinds = [file_kind(file) for file in files]
+    if all(kind is FileKind.TABLE for kind in kinds):
+        from tcgui.files.tables.reading import reading_table
+
+        return (yield from reading_table(files, options))
+    if len(files) > 1:
+        raise InputError("Only tables can be stacked into one tensor. Open other files one at a time.")
+    from tcgui.files.extracting import extracting
+
+    with explained(files[0]), _opened(files[0], kinds[0]) as archive:
+        return (yield from extracting(archive, options))
+
+
+def contents(path: str | os.PathLike[str]) -> tuple[Node, ...]:
+    """The datasets of a file, from its metadata. Formats that name none, such as tables, give none."""
+    kind = file_kind(path)
+    if kind in (FileKind.TABLE, FileKind.TNS):
+        return ()
+    with explained(Path(path)), _opened(Path(path), kind) as archive:
+        return nodes_of(archive)
+
+
+def _opened(path: Path, kind: FileKind) -> AbstractContextManager[Archive]:
+    opened: AbstractContextManager[Archive]
+    opened = import_module(f"tcgui.files.formats.{_MODULES[kind]}").opened(path)
+    return opened
+
+
+def _checked_options(options: dict[str, Any]) -> ReadOptions:
+    """One value may stand for a list of one, and NumPy's numbers for Python's."""
+    several = {field.name for field in msgspec.structs.fields(ReadOptions) if "tuple[" in str(field.type)}
+    plain = {
+        name: np.atleast_1d(np.asarray(value, object)).tolist() if name in several else value
+        for name, value in options.items()
+        if value is not None
+    }
+    try:
+        plain = msgspec.to_builtins(plain, enc_hook=lambda value: np.asarray(value).tolist())
+        return msgspec.convert(plain, ReadOptions, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"A reading option is wrong: {error}.") from None

@@ -1,0 +1,159 @@
+"""What a file holds, and which of its arrays is the tensor."""
+
+from __future__ import annotations
+
+import math
+import posixpath
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from tcgui.data.cells import Shape, shape_text
+from tcgui.data.observations import checked_shape
+from tcgui.errors import AmbiguousInputError, InputError
+from tcgui.files.archive import Archive, Variable
+from tcgui.files.blocks import FIELDS
+
+# Attributes by which a variable names others that only describe it.
+_REFERENCES = ("coordinates", "bounds", "climatology", "ancillary_variables", "cell_measures")
+_MOST_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Node:
+    path: str
+    """With / between groups. It is the `variable` that reads this dataset."""
+    shape: Shape
+    dtype: str
+    problem: str
+    """Why it cannot be read as a tensor, or ""."""
+    plausible: bool
+    """It could be the data. A file with only one such dataset needs no choice."""
+
+
+def nodes_of(archive: Archive) -> tuple[Node, ...]:
+    plausible = set(_plausible(archive))
+    return tuple(
+        Node(
+            path,
+            variable.shape,
+            "text" if variable.dtype.kind in "SU" else variable.dtype.name,
+            _problem(archive, path),
+            path in plausible,
+        )
+        for path, variable in archive.variables.items()
+    )
+
+
+def chosen_path(archive: Archive, name: str | None) -> str:
+    """The path of the tensor that the user named, or of the only plausible one."""
+    if name is not None:
+        path = found_path(archive, name)
+        if problem := _problem(archive, path):
+            raise InputError(f"Cannot read '{path}'. {problem}")
+        return path
+    paths = _plausible(archive)
+    if len(paths) > 1:
+        choices: dict[str, object] = {_titled(archive, path): path for path in paths}
+        question = f"The file holds several tensors: {_listed(list(choices))}. Which one is the data?"
+        raise AmbiguousInputError(question, "variable", choices)
+    if not archive.variables:
+        raise InputError("The file holds no arrays.")
+    if not paths:
+        likeliest = max(archive.variables, key=lambda path: _likeness(archive.variables[path]))
+        raise InputError(f"The file holds no tensor. '{likeliest}': {_problem(archive, likeliest)}")
+    return paths[0]
+
+
+def found_path(archive: Archive, name: str) -> str:
+    """A variable by its path, or by its last part where only one has that name."""
+    path = name.strip("/")
+    matches = (
+        [path] if path in archive.variables else [p for p in archive.variables if p.endswith(f"/{path}")]
+    )
+    if len(matches) != 1:
+        raise InputError(f"The file has no '{name}'. It holds {_listed(matches or list(archive.variables))}.")
+    return matches[0]
+
+
+def mask_sense(path: str) -> Literal["missing", "observed", "unknown"] | None:
+    """What the name of a dataset says that its ones mark, or None if it is not named like a mask."""
+    words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", posixpath.basename(path)).lower()))
+    if words - {"is", "mask"} in ({"missing"}, {"invalid"}, {"unobserved"}):
+        return "missing"
+    if words - {"is", "mask"} in ({"observed"}, {"valid"}, {"measured"}):
+        return "observed"
+    return "unknown" if words & {"mask", "masked", "omega"} else None
+
+
+def is_cell_list(archive: Archive, path: str) -> bool:
+    """Whether this variable has one value a listed cell, with the indices of the cells beside it."""
+    dimensions = archive.variables[path].dimensions
+    return len(dimensions) == 1 and path not in (paths := index_paths(archive, dimensions)) and len(paths) > 1
+
+
+def index_paths(archive: Archive, dimensions: tuple[str, ...]) -> list[str]:
+    """The variables that give each listed cell's index, in the order of the modes."""
+    modes = {
+        path: int(variable.attributes["tcgui_mode"])
+        for path, variable in archive.variables.items()
+        if "tcgui_mode" in variable.attributes and variable.dimensions == dimensions
+    }
+    return sorted(modes, key=modes.__getitem__)
+
+
+def _problem(archive: Archive, path: str) -> str:
+    variable = archive.variables[path]
+    if variable.problem:
+        return variable.problem
+    if variable.dtype.kind not in "biuf":
+        held = {"c": "complex numbers", "S": "text", "U": "text", "V": "records"}.get(variable.dtype.kind)
+        return f"It holds {held or variable.dtype.name + ' values'}, not real numbers."
+    try:
+        checked_shape(variable.shape)
+    except InputError as error:
+        return "" if len(variable.shape) == 1 and is_cell_list(archive, path) else str(error)
+    return ""
+
+
+def _plausible(archive: Archive) -> list[str]:
+    readable = {path: found for path, found in archive.variables.items() if not _problem(archive, path)}
+    if all(name in readable for name in FIELDS):
+        return [FIELDS[0]]
+    describing = {
+        posixpath.join(posixpath.dirname(path), name)
+        for path, variable in readable.items()
+        for attribute in _REFERENCES
+        for name in str(variable.attributes.get(attribute, "")).split()
+    }
+    # A broken tensor still competes, lest some lesser array be opened in its place.
+    broken = {path: found for path, found in archive.variables.items() if found.problem and found.shape}
+    standing = {
+        path: (path not in describing and not _is_mask(path, variable), *_likeness(variable)[:2])
+        for path, variable in (readable | broken).items()
+    }
+    best = max(standing.values(), default=None)
+    return [path for path in readable if standing[path] == best]
+
+
+def _is_mask(path: str, variable: Variable) -> bool:
+    return (
+        variable.dtype.kind == "b"
+        or (mask_sense(path) is not None and variable.dtype.kind != "f")
+        or (mask_sense(path) == "unknown")
+    )
+
+
+def _likeness(variable: Variable) -> tuple[bool, bool, bool, int]:
+    """Orders arrays by how much they look like the data: matrices over vectors, tensors over matrices."""
+    long_modes = sum(length > 1 for length in variable.shape)
+    return long_modes > 1, len(variable.shape) > 2, bool(variable.problem), math.prod(variable.shape)
+
+
+def _titled(archive: Archive, path: str) -> str:
+    return f"{path} ({shape_text(archive.variables[path].shape)})"
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more or "nothing"
