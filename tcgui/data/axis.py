@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -45,21 +46,22 @@ class Axis:
     def texts(self) -> NDArray[np.str_]:
         """Every label as it is shown. Edits name indices by these texts."""
         labels = np.arange(self.size) if self.labels is None else self.labels
-        if labels.dtype.kind == "M" and np.datetime_data(labels.dtype)[0] not in ("Y", "M"):
-            exact = (unit for unit in ("D", "m", "s", "ms") if (labels == labels.astype(f"M8[{unit}]")).all())
-            return np.strings.replace(labels.astype(f"M8[{next(exact, 'ns')}]").astype(str), "T", " ")
+        if labels.dtype.kind == "M":
+            return time_texts(labels)
         if labels.dtype.kind == "f" and (np.abs(labels) < 1e15).all() and (labels == labels.round()).all():
             labels = labels.astype(np.int64)
-        return labels.astype(str)
+        return labels.astype(str, copy=False)
 
     @property
     def coordinates(self) -> Floats:
         """Where each index lies: its numeric or time label if these run one way, else its position."""
-        if self.labels is not None and self.labels.dtype.kind in "iufmM":
-            places = self.labels.astype(np.float64)
-            steps = np.diff(places)
-            if (steps > 0).all() or (steps < 0).all():
-                return places
+        if self.labels is not None and (self.ordered or self.labels.dtype.kind != "U"):
+            # Numbers such as 0.50 are held as text, to stay as typed.
+            with suppress(ValueError):
+                places = self.labels.astype(np.float64)
+                steps = np.diff(places)
+                if (steps > 0).all() or (steps < 0).all():
+                    return places
         return np.arange(self.size, dtype=np.float64)
 
     def take(self, indices: Integers) -> Axis:
@@ -72,6 +74,14 @@ class Axis:
             fold=self.fold and replace(self.fold, offsets=self.fold.offsets[indices]),
         )
 
+    def spread(self, labels: NDArray[Any], positions: Integers) -> Axis:
+        """A longer axis with these labels, on which the present indices lie at `positions`."""
+        annotations = {}
+        for name, values in self.annotations.items():
+            annotations[name] = np.full(len(labels), "", values.astype(str).dtype)
+            annotations[name][positions] = values
+        return replace(self, size=len(labels), labels=labels, ordered=True, annotations=annotations)
+
 
 @dataclass(frozen=True, eq=False)
 class FoldPart:
@@ -79,3 +89,12 @@ class FoldPart:
 
     whole: Axis
     offsets: Integers
+
+
+def time_texts(times: NDArray[np.datetime64]) -> NDArray[np.str_]:
+    """ISO 8601 with a space before the time, and no finer than the times need."""
+    if np.datetime_data(times.dtype)[0] not in ("Y", "M"):
+        units = ("D", "m", "s", "ms", "us")
+        exact = (unit for unit in units if (times == times.astype(f"M8[{unit}]")).all())
+        times = times.astype(f"M8[{next(exact, 'ns')}]")
+    return np.strings.replace(times.astype(str), "T", " ")

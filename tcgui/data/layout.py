@@ -15,3 +15,6 @@ RepeatRule: TypeAlias = Literal["mean", "median", "sum", "min", "max", "first", 
 class TableLayout:
     header_mode: str | None = None
     """The mode whose labels were column headers, if the table was wide."""
+
+    def renamed(self, old: str, new: str) -> TableLayout:
+        return TableLayout(new) if old == self.header_mode else self
