@@ -1,0 +1,191 @@
+"""The controls that choose a slice."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QWidget,
+)
+
+from tcgui.data.axis import Axis
+from tcgui.gui.plots.slicing import Slicing
+from tcgui.gui.widgets import row
+from tcgui.limits import MAX_MODES
+
+
+class LabelBox(QSpinBox):
+    """Steps through a mode's labels, and goes to one that is typed or begun."""
+
+    def __init__(self) -> None:
+        self.axis = Axis("", 1)
+        super().__init__()
+        self.setKeyboardTracking(False)
+
+    def set_axis(self, axis: Axis) -> None:
+        self.axis = axis
+        self.setRange(0, axis.size - 1)
+        self.lineEdit().setText(self.textFromValue(self.value()))
+        texts = (axis.label(index) for index in np.linspace(0, axis.size - 1, 20).astype(int))
+        self.setFixedWidth(min(max(map(self.fontMetrics().horizontalAdvance, texts)), 130) + 40)
+
+    def textFromValue(self, value: int) -> str:
+        return self.axis.label(min(value, self.axis.size - 1))
+
+    def valueFromText(self, text: str) -> int:
+        if text == self.textFromValue(self.value()):
+            return self.value()
+        if self.axis.labels is None:
+            return min(int(text), self.maximum()) if text.isdecimal() else self.value()
+        texts = self.axis.texts
+        if not (found := texts == text).any():
+            found = np.strings.startswith(np.strings.lower(texts), text.lower())
+        return int(found.argmax()) if found.any() else self.value()
+
+    def validate(self, text: str, position: int) -> object:
+        return QValidator.State.Acceptable, text, position
+
+
+class IndexChooser(QWidget):
+    """One index of a mode, or all of them."""
+
+    changed = Signal()
+
+    def __init__(self, pooling: bool) -> None:
+        super().__init__()
+        self.name = QLabel(textFormat=Qt.TextFormat.PlainText)
+        self.slider = QSlider(Qt.Orientation.Horizontal, minimumWidth=50)
+        self.box = LabelBox()
+        self.all = QCheckBox("All", toolTip="Pool every index of this mode into one map.")
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.name, self.slider, self.box, self.all):
+            layout.addWidget(widget, widget is self.slider)
+        self.all.setVisible(pooling)
+        self.box.valueChanged.connect(self.slider.setValue)
+        self.slider.valueChanged.connect(self._moved)
+        self.all.clicked.connect(self.changed)
+        self.all.toggled.connect(self.box.setDisabled)
+
+    def set_axis(self, axis: Axis) -> None:
+        self.name.setText(self.fontMetrics().elidedText(axis.name, Qt.TextElideMode.ElideRight, 110))
+        self.box.set_axis(axis)
+        self.slider.setRange(0, axis.size - 1)
+        self.slider.setPageStep(max(1, axis.size // 10))
+        self.slider.setAccessibleName(f"Slice of {axis.name}")
+        self.box.setAccessibleName(f"Label of {axis.name}")
+        self.all.setAccessibleName(f"Pool all of {axis.name}")
+
+    @property
+    def index(self) -> int | None:
+        return None if self.all.isChecked() else self.slider.value()
+
+    def _moved(self, index: int) -> None:
+        self.box.setValue(index)
+        self.all.setChecked(False)
+        self.changed.emit()
+
+
+class SliceChooser(QWidget):
+    """Rows, columns, and an index for each other mode; with `pooling`, all of its indices at first."""
+
+    changed = Signal()
+    """The user chose another slice. The methods here change it silently."""
+
+    def __init__(self, *, pooling: bool = False) -> None:
+        super().__init__()
+        self._pooling = pooling
+        self._axes: Sequence[Axis] = ()
+        self._modes = (0, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(18)
+        self._grid.setColumnStretch(1, 1)
+        pair = row()
+        self._grid.addLayout(pair, 0, 0)
+        self.rows, self.columns = QComboBox(), QComboBox()
+        for name, box in (("Rows", self.rows), ("Columns", self.columns)):
+            box.setAccessibleName(name)
+            box.setToolTip(f"The mode whose indices are the {name.lower()}.")
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            box.setMaximumWidth(140)
+            box.currentIndexChanged.connect(self._mode_chosen)
+            pair.addWidget(QLabel(name))
+            pair.addWidget(box, 1)
+        self.indices = [IndexChooser(pooling) for _ in range(MAX_MODES)]
+        for chooser in self.indices:
+            chooser.setParent(self)
+            chooser.hide()
+            chooser.changed.connect(self.changed)
+
+    @property
+    def slicing(self) -> Slicing:
+        fixed = (None if mode in self._modes else self.indices[mode].index for mode in range(len(self._axes)))
+        return Slicing(*self._modes, tuple(fixed))
+
+    def set_axes(self, axes: Sequence[Axis]) -> None:
+        """The choice stays if the modes have the same names as before, as they do after most edits."""
+        if axes is self._axes:
+            return
+        same = [axis.name for axis in axes] == [axis.name for axis in self._axes]
+        self._axes = axes
+        self.blockSignals(True)
+        for axis, chooser in zip(axes, self.indices, strict=False):
+            pooled = chooser.all.isChecked() if same else self._pooling
+            chooser.set_axis(axis)
+            if not same:
+                chooser.slider.setValue(0)
+            chooser.all.setChecked(pooled)
+        self.blockSignals(False)
+        longer = [mode for mode, axis in enumerate(axes) if axis.size > 1]
+        self.show_modes(*(self._modes if same else longer[:2] if len(longer) > 1 else (0, 1)))
+
+    def show_modes(self, rows: int, columns: int | None = None) -> None:
+        if columns is None:
+            columns = self._modes[self._modes[1] != rows]
+        self._modes = rows, columns
+        names = [axis.name for axis in self._axes]
+        for box, mode in zip((self.rows, self.columns), self._modes, strict=True):
+            box.blockSignals(True)
+            if names != [box.itemText(item) for item in range(box.count())]:
+                box.clear()
+                box.addItems(names)
+            box.setCurrentIndex(mode)
+            box.blockSignals(False)
+        others = self.slicing.others
+        for mode, chooser in enumerate(self.indices):
+            self._grid.removeWidget(chooser)
+            chooser.setVisible(mode in others)
+        for place, mode in enumerate(others, 1):
+            self._grid.addWidget(self.indices[mode], *divmod(place, 2))
+
+    def show_cell(self, cell: Sequence[int | None], *, unpool: bool = False) -> None:
+        """Go to the slice through a cell. Pooled modes stay pooled unless `unpool`."""
+        self.blockSignals(True)
+        for index, chooser in zip(cell, self.indices, strict=False):
+            if index is not None:
+                pooled = chooser.all.isChecked() and not unpool
+                chooser.slider.setValue(index)
+                chooser.all.setChecked(pooled)
+        self.blockSignals(False)
+
+    def pool_all(self) -> None:
+        for chooser in self.indices:
+            chooser.all.setChecked(True)
+
+    def _mode_chosen(self) -> None:
+        rows, columns = self.rows.currentIndex(), self.columns.currentIndex()
+        self.show_modes(*(self._modes[::-1] if rows == columns else (rows, columns)))
+        self.changed.emit()

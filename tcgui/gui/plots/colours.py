@@ -1,0 +1,104 @@
+"""What each colour means. The meanings are the same in every view and in both themes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeAlias
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor
+
+from tcgui.data.cells import Flags, Floats, Integers
+
+Pixels: TypeAlias = NDArray[np.uint32]
+"""Opaque colours as 0xAARRGGBB."""
+
+MISSING = "#c2c2c2"
+NOT_APPLICABLE = "#57514b"
+OBSERVED = "#2b5d9b"
+HIGHLIGHT = "#e6218c"
+"""The selection and dragged regions."""
+SERIES = ("#0f7fc4", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8a6fd1", "#a39a1c")
+"""After Okabe and Ito, with their black and yellow replaced to show on light and dark alike."""
+
+STATUS_COLOURS = (OBSERVED, "#56c2a0", "#f0a830", MISSING, NOT_APPLICABLE)
+"""By `Status`. An undetermined cell stays missing, and looks it."""
+
+_STEPS = 256
+_SAMPLE = 200_000
+
+
+def series_colour(number: int) -> str:
+    return SERIES[number % len(SERIES)]
+
+
+def pixel(colour: str) -> np.uint32:
+    return np.uint32(QColor(colour).rgb())
+
+
+@cache
+def ramp(name: str) -> Pixels:
+    """A colour map, low to high: `sequential`, `diverging`, or `share` for partly observed cells."""
+    places = np.linspace(0, 1, _STEPS)
+    if name == "diverging":
+        # ColorBrewer's red to blue, whose centre is far lighter than the grey of missing cells.
+        stops = ["#2166ac", "#4393c3", "#92c5de", "#d1e5f0", "#fbfbfb"]
+        stops += ["#fddbc7", "#f4a582", "#d6604d", "#b2182b"]
+        channels = pg.ColorMap(None, stops).map(places)
+    else:
+        channels = pg.colormap.get("viridis").map(1 - 0.42 * places if name == "share" else places)
+    red, green, blue = channels[:, :3].astype(np.uint32).T
+    return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, np.uint32)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Numbers to colours. Those beyond the ends take the end's colour, and NaN is missing."""
+
+    low: float
+    high: float
+    title: str = ""
+    ramp: str = "sequential"
+
+    @classmethod
+    def spanning(cls, values: Floats, title: str = "") -> Scale:
+        """Covers all but the most extreme values, so that one spike does not flatten the picture."""
+        return cls(*_usual_range(values), title)
+
+    @classmethod
+    def centred(cls, values: Floats, title: str = "") -> Scale:
+        """A diverging scale with zero in its middle."""
+        reach = max(abs(end) for end in _usual_range(values))
+        return cls(-reach, reach, title, "diverging")
+
+    def pixels(self, values: Floats, excluded: Flags | None = None) -> Pixels:
+        missing = np.isnan(values)
+        shares = (np.where(missing, self.low, values) - self.low) / (self.high - self.low)
+        pixels = ramp(self.ramp)[(shares.clip(0, 1) * (_STEPS - 1)).round().astype(np.intp)]
+        pixels[missing] = pixel(MISSING)
+        if excluded is not None:
+            pixels[excluded] = pixel(NOT_APPLICABLE)
+        return pixels
+
+
+def _usual_range(values: Floats) -> tuple[float, float]:
+    flat = np.ravel(values)
+    if len(flat) > _SAMPLE:
+        flat = flat[np.random.default_rng(0).integers(len(flat), size=_SAMPLE)]
+    flat = flat[np.isfinite(flat)]
+    if len(flat) == 0:
+        return 0.0, 1.0
+    for low, high in (np.quantile(flat, (0.005, 0.995), method="nearest"), (flat.min(), flat.max())):
+        if low < high:
+            return float(low), float(high)
+    margin = abs(float(flat[0])) / 2 or 1.0
+    return float(flat[0]) - margin, float(flat[0]) + margin
+
+
+def category_pixels(codes: Integers, colours: Sequence[str]) -> Pixels:
+    """The colour of each code, which is a position in `colours`."""
+    return np.array([pixel(colour) for colour in colours], np.uint32)[codes]

@@ -1,0 +1,255 @@
+"""A map of cells of any size, which asks only for what is on screen."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+
+from tcgui.gui.plots.colours import HIGHLIGHT
+from tcgui.gui.plots.plot import Plot
+from tcgui.gui.plots.ruler import Ruler
+from tcgui.gui.plots.tiles import Picture, Tiles, rasterise, tile_edges
+from tcgui.gui.widgets import label
+from tcgui.gui.worker import Background
+
+_FEWEST_IN_VIEW = 6
+_DRAG_PIXELS = 4
+_ARROWS = {
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+}
+
+
+class Heatmap(Plot):
+    """Rows run down and columns across. Tiles are in positions; all else is in the modes' indices."""
+
+    picked = Signal(int, int)
+    """The row and column that the user clicked or moved to with the arrow keys."""
+
+    def __init__(self, title: str, help_text: str) -> None:
+        self.shape = (1, 1)
+        self.drawn: tuple[Tiles, Picture] | None = None
+        self._source: Callable[[Tiles], Picture] | None = None
+        self._describe: Callable[[int, int], str] | None = None
+        self._asked: object = None
+        self._marked: tuple[int, int] | None = None
+        self._pressed: QPointF | None = None
+        self._dragged: QPointF | None = None
+        super().__init__(title, help_text)
+        self._background = Background(self)
+        self.box.invertY()
+        self.box.disableAutoRange()
+        self.readout = label(role="card", wrap=False)
+        self.readout.setParent(self)
+        self.readout.setMargin(5)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
+
+    def set_map(
+        self,
+        rows: Ruler,
+        columns: Ruler,
+        source: Callable[[Tiles], Picture],
+        describe: Callable[[int, int], str],
+    ) -> None:
+        """Show what `source` gives. It runs off the GUI thread, so it must touch no widget.
+
+        `describe` words the cell under the pointer. The zoom stays if the modes are the same.
+        """
+        assert rows.axis is not None and columns.axis is not None
+        shape = rows.axis.size, columns.axis.size
+        same = (shape, rows.title, columns.title) == (self.shape, self.frame.y.title, self.frame.x.title)
+        self._source, self.shape = None, shape
+        self.set_rulers(columns, rows)
+        if not same:
+            self._background.cancel()
+            self.drawn = self._marked = None
+            self.box.setLimits(xMin=-0.5, xMax=shape[1] - 0.5, yMin=-0.5, yMax=shape[0] - 0.5)
+            self.show_all()
+        self._source, self._describe, self._asked = source, describe, None
+        self.readout.hide()
+        self.arrange()
+
+    def clear(self) -> None:
+        self._background.cancel()
+        self._source = self._describe = self.drawn = self._marked = None
+        super().clear()
+
+    def mark(self, cell: tuple[int, int] | None) -> None:
+        """Mark the selected row and column, and bring them into view."""
+        marked = cell and (self.frame.y.position(cell[0]), self.frame.x.position(cell[1]))
+        if marked is not None and marked != self._marked:
+            (left, right), (top, bottom) = self.box.viewRange()
+            row, column = marked
+            shift = (
+                column - min(max(column, left + 0.5), right - 0.5),
+                row - min(max(row, top + 0.5), bottom - 0.5),
+            )
+            self.box.translateBy(shift)
+        self._marked = marked
+        self.viewport().update()
+
+    def link(self, other: Heatmap) -> None:
+        """Make two maps of the same modes pan and zoom together."""
+        self.box.sigRangeChanged.connect(other._follow)
+        other.box.sigRangeChanged.connect(self._follow)
+
+    def show_all(self) -> None:
+        self.show_range((-0.5, self.shape[0] - 0.5), (-0.5, self.shape[1] - 0.5))
+
+    def show_range(self, rows: tuple[float, float], columns: tuple[float, float]) -> None:
+        self.box.setRange(xRange=columns, yRange=rows, padding=0)
+
+    def zoom(self, x: float, y: float, about: QPointF | None = None) -> None:
+        if about is None and self._marked is not None:
+            about = self.pixel_at(*self._marked)
+        view = self.box.viewRect()
+        height, width = (min(size, _FEWEST_IN_VIEW) for size in self.shape)
+        super().zoom(max(x, min(1, width / view.width())), max(y, min(1, height / view.height())), about)
+
+    def pixel_at(self, row: float, column: float) -> QPointF:
+        """Where a position lies in the widget."""
+        (left, right), (top, bottom) = self.box.viewRange()
+        area = self.frame.area
+        across, down = (column - left) / (right - left), (row - top) / (bottom - top)
+        return area.topLeft() + QPointF(across * area.width(), down * area.height())
+
+    def position_at(self, pixel: QPointF) -> tuple[int, int]:
+        """The nearest visible row and column."""
+        area = self.frame.area.adjusted(0.01, 0.01, -0.01, -0.01)
+        inside = QPointF(
+            min(max(pixel.x(), area.left()), area.right()), min(max(pixel.y(), area.top()), area.bottom())
+        )
+        view, area = self.box.viewRect(), self.frame.area
+        row = view.top() + (inside.y() - area.top()) / area.height() * view.height()
+        column = view.left() + (inside.x() - area.left()) / area.width() * view.width()
+        return self._clamped(math.floor(row + 0.5), math.floor(column + 0.5))
+
+    def arrange(self) -> None:
+        super().arrange()
+        # A picture under way is let finish, or none would arrive for as long as the user drags.
+        if self._source is None or self._arranging or self._background.busy:
+            return
+        (left, right), (top, bottom) = self.box.viewRange()
+        area = self.frame.area
+        edges = (
+            tile_edges(top, bottom, self.shape[0], area.height()),
+            tile_edges(left, right, self.shape[1], area.width()),
+        )
+        asked = [(each[0], each[-1], len(each)) for each in edges]
+        if asked != self._asked:
+            self._asked, tiles = asked, Tiles(*edges)
+            self._background.run(partial(self._source, tiles), partial(self._deliver, tiles))
+
+    def paint_under(self, painter: QPainter) -> None:
+        if self.drawn is None:
+            return
+        x_range, y_range = self.box.viewRange()
+        ratio = painter.device().devicePixelRatio()
+        size = (self.frame.area.size() * ratio).toSize()
+        painter.drawImage(self.frame.area, rasterise(*self.drawn, x_range, y_range, size, round(ratio)))
+
+    def paint_over(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setClipRect(self.frame.area.adjusted(-8, -8, 8, 8))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if self.drawn is not None and (ringed := self.drawn[1].ringed) is not None:
+            painter.setPen(QPen(QColor("#f28500"), 2))
+            tiles = self.drawn[0]
+            for row, column in np.argwhere(ringed):
+                middle = tiles.row_edges[row : row + 2].mean(), tiles.column_edges[column : column + 2].mean()
+                painter.drawEllipse(self.pixel_at(middle[0] - 0.5, middle[1] - 0.5), 7, 7)
+        if self._marked is not None:
+            self._paint_marker(painter, *self._marked)
+        painter.restore()
+        super().paint_over(painter)
+
+    def drag(self, start: QPointF, previous: QPointF, now: QPointF) -> None:
+        view, area, moved = self.box.viewRect(), self.frame.area, previous - now
+        self.box.translateBy(
+            (moved.x() * view.width() / area.width(), moved.y() * view.height() / area.height())
+        )
+
+    def drop(self) -> None:
+        """A drag has ended."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        inside = event.button() == Qt.MouseButton.LeftButton and self.frame.area.contains(event.position())
+        self._pressed, self._dragged = event.position() if inside and self._source else None, None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position()
+        if self._pressed is not None and (
+            self._dragged is not None or (at - self._pressed).manhattanLength() > _DRAG_PIXELS
+        ):
+            self.drag(self._pressed, self._pressed if self._dragged is None else self._dragged, at)
+            self._dragged = at
+        self._read_out(at)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed = self._pressed, None
+        if pressed is not None and self._dragged is None:
+            self._pick(*self.position_at(event.position()))
+        elif pressed is not None:
+            self.drop()
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self.readout.hide()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = _ARROWS.get(Qt.Key(event.key()))
+        if step is None or self._source is None:
+            super().keyPressEvent(event)
+        elif self._marked is None:
+            self._pick(*self.position_at(self.frame.area.center()))
+        else:
+            self._pick(*self._clamped(self._marked[0] + step[0], self._marked[1] + step[1]))
+
+    def _clamped(self, row: int, column: int) -> tuple[int, int]:
+        return min(max(row, 0), self.shape[0] - 1), min(max(column, 0), self.shape[1] - 1)
+
+    def _pick(self, row: int, column: int) -> None:
+        cell = self.frame.y.index(row), self.frame.x.index(column)
+        self.mark(cell)
+        self.picked.emit(*cell)
+
+    def _follow(self, _: object, ranges: list[tuple[float, float]]) -> None:
+        if not np.allclose(ranges, self.box.viewRange(), rtol=0, atol=1e-6):
+            self.show_range(ranges[1], ranges[0])
+
+    def _deliver(self, tiles: Tiles, picture: Picture) -> None:
+        self.drawn = tiles, picture
+        self.set_message(picture.message)
+        self.arrange()
+
+    def _read_out(self, at: QPointF) -> None:
+        if self._describe is None or not self.frame.area.contains(at):
+            self.readout.hide()
+            return
+        row, column = self.position_at(at)
+        self.readout.setText(self._describe(self.frame.y.index(row), self.frame.x.index(column)))
+        self.readout.adjustSize()
+        width, height = self.readout.width(), self.readout.height()
+        top = at.y() + 18 if at.y() + 18 + height < self.height() else at.y() - 10 - height
+        self.readout.move(int(max(0, min(at.x() + 14, self.width() - width))), int(max(0, top)))
+        self.readout.show()
+
+    def _paint_marker(self, painter: QPainter, row: int, column: int) -> None:
+        area, centre = self.frame.area, self.pixel_at(row, column)
+        if not area.contains(centre):
+            return
+        cell = QRectF(self.pixel_at(row - 0.5, column - 0.5), self.pixel_at(row + 0.5, column + 0.5))
+        # The outline goes round the cell, however small, and never over it.
+        outline = cell.adjusted(-2, -2, 2, 2).united(QRectF(centre - QPointF(5, 5), centre + QPointF(5, 5)))
+        for colour, width in ((QColor("white"), 3.5), (QColor(HIGHLIGHT), 2)):
+            painter.setPen(QPen(colour, width))
+            painter.drawRect(outline)
+        painter.drawLine(QLineF(area.left() - 7, centre.y(), area.left() - 2, centre.y()))
+        painter.drawLine(QLineF(centre.x(), area.bottom() + 2, centre.x(), area.bottom() + 7))

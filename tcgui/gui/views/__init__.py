@@ -1,0 +1,1 @@
+"""The tabs of the window. Each reads the document, and none reads another."""
