@@ -1,0 +1,76 @@
+"""How deep in a hole a cell lies."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from tcgui.completion.fibres import Fibres
+from tcgui.data.cells import Flags, Floats, Indices, Integers
+from tcgui.data.observations import Observations
+
+_SMOOTHER_THAN_CHANCE = 0.75
+_FEWEST_PAIRS = 20
+
+_fibres: WeakKeyDictionary[Observations, tuple[Fibres, ...]] = WeakKeyDictionary()
+
+
+def fibres_of(observations: Observations) -> tuple[Fibres, ...]:
+    """The fibres along every mode, sorted once for as long as the observations live."""
+    if observations not in _fibres:
+        modes = range(observations.ndim)
+        _fibres[observations] = tuple(
+            Fibres(observations.indices, observations.shape, mode) for mode in modes
+        )
+    return _fibres[observations]
+
+
+def ordered_modes(observations: Observations) -> tuple[int, ...]:
+    """The modes along which neighbours are in fact more alike than other cells of their fibre."""
+    rng, values = np.random.default_rng(0), observations.values
+    ordered = []
+    for fibres in fibres_of(observations):
+        fibre = fibres.of_entry[fibres.order]
+        pairs = np.flatnonzero(fibre[1:] == fibre[:-1])
+        if fibres.length < 4 or len(pairs) < _FEWEST_PAIRS:
+            continue
+        pairs = pairs[:: len(pairs) // 20_000 + 1]
+        first, last = (np.searchsorted(fibre, fibre[pairs], side) for side in ("left", "right"))
+        others = first + (pairs - first + rng.integers(1, last - first)) % (last - first)
+        near, far = (
+            np.abs(values[fibres.order[pairs]] - values[fibres.order[to]]) for to in (pairs + 1, others)
+        )
+        if near.mean() < _SMOOTHER_THAN_CHANCE * far.mean():
+            ordered.append(fibres.mode)
+    return tuple(ordered)
+
+
+@dataclass(frozen=True, eq=False)
+class Depth:
+    """One row an unobserved cell, one column a mode."""
+
+    distance: Floats
+    """Steps to the nearest observation in the cell's fibre; infinite where that is empty."""
+    outside: Flags
+    """The fibre has observations on one side only."""
+
+    @classmethod
+    def of(cls, cells: Indices, observations: Observations) -> Depth:
+        distance, outside = np.empty(cells.shape), np.empty(cells.shape, np.bool_)
+        for mode, fibres in enumerate(fibres_of(observations)):
+            before, after = fibres.flanks(cells)
+            back = np.where(before < 0, np.inf, cells[:, mode] - before)
+            ahead = np.where(after == fibres.length, np.inf, after - cells[:, mode])
+            distance[:, mode], outside[:, mode] = np.minimum(back, ahead), np.isinf(back) != np.isinf(ahead)
+        return cls(distance, outside)
+
+    @property
+    def empty_fibres(self) -> Integers:
+        return np.asarray(np.isinf(self.distance).sum(axis=1))
+
+    def steps(self, ordered: tuple[int, ...]) -> Floats:
+        """To the nearest observation along any ordered mode; 0 where all such fibres are empty."""
+        nearest = self.distance[:, list(ordered)].min(axis=1, initial=np.inf)
+        return np.where(np.isinf(nearest), 0.0, nearest)

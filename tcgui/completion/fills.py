@@ -1,0 +1,80 @@
+"""The estimates for missing cells, and their intervals."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcgui.completion.depth import Depth
+from tcgui.completion.intervals import Calibration, Surroundings
+from tcgui.completion.records import Part, Validation
+from tcgui.completion.settings import Settings
+from tcgui.completion.transform import Transform
+from tcgui.completion.units import Units
+from tcgui.data.cells import Floats, Indices
+from tcgui.data.observations import Observations
+from tcgui.engine.model import CPModel
+
+CP_PART = "CP model"
+
+
+@dataclass(frozen=True, eq=False)
+class Refinement:
+    """Whole tensors in the units that were fitted."""
+
+    estimates: Floats
+    disagreement: Floats
+    """How far apart the parts are."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fills:
+    parts: tuple[Part, ...]
+    surroundings: Surroundings
+    calibration: Calibration | None
+    validation: Validation | None
+    refinement: Refinement | None = None
+    """Without one, the fills are the CP model's."""
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Unobserved cells as one fit sees them, in the units that were fitted."""
+
+    cells: Indices
+    centre: Floats
+    features: Floats
+
+    @classmethod
+    def of(
+        cls,
+        cells: Indices,
+        depth: Depth,
+        observations: Observations,
+        model: CPModel,
+        surroundings: Surroundings,
+        refinement: Refinement | None,
+    ) -> Estimates:
+        if refinement is None:
+            centre, disagreement = model.at(cells), None
+        else:
+            centre, disagreement = refinement.estimates[*cells.T], refinement.disagreement[*cells.T]
+        return cls(cells, centre, surroundings.features(observations, cells, centre, depth, disagreement))
+
+    def restored(
+        self, transform: Transform, calibration: Calibration | None, settings: Settings, units: Units
+    ) -> tuple[Floats, Floats, Floats]:
+        """Fills, lower bounds and upper bounds, in the original units and inside the valid range."""
+        half_width = np.nan if calibration is None else calibration.half_width(self.features)
+        values, lower, upper = (
+            within_range(transform.inverse(fitted, self.cells), self.cells, settings, units)
+            for fitted in (self.centre, self.centre - half_width, self.centre + half_width)
+        )
+        return values, lower, upper
+
+
+def within_range(values: Floats, cells: Indices, settings: Settings, units: Units) -> Floats:
+    if settings.minimum is None and settings.automatic:
+        values = np.where(units.nonnegative[units.slice_of(cells)], np.maximum(values, 0), values)
+    return np.clip(values, settings.minimum, settings.maximum)

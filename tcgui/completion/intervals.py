@@ -1,0 +1,116 @@
+"""90% intervals: a quantile regression of held-out errors on what is known of each cell.
+
+A quantile regression covers its share of the cells along every one of its features, so the intervals hold
+for large and small values, noisy and quiet slices, and shallow and deep holes alike.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tcgui.completion.depth import Depth
+from tcgui.data.cells import Floats, Indices, Integers
+from tcgui.data.observations import Observations
+from tcgui.engine.model import CPModel
+
+if TYPE_CHECKING:
+    from tcgui.engine.problem import Problem
+
+COVERAGE = 0.9
+_PENALTY = 3.0
+_CROSS_FITS = 4
+_MOST_CELLS = 12_000
+_PRIOR_RESIDUALS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    """What one fit says of the difficulty of each slice."""
+
+    typical_size: float
+    noise: tuple[Floats, ...]
+    """For each mode, the logarithm of each slice's mean absolute residual, relative to the whole."""
+
+    @classmethod
+    def of(cls, observations: Observations, fitted: Problem, model: CPModel) -> Surroundings:
+        typical_size = float(np.quantile(np.abs(fitted.values), 0.25) or np.abs(fitted.values).mean() or 1)
+        errors = np.abs(fitted.values - fitted.predict(model.factors)) + 1e-9 * typical_size
+        errors /= errors.mean()
+        prior = _PRIOR_RESIDUALS * np.median(errors)
+        noise = tuple(
+            np.log((np.bincount(along, errors, len(counts)) + prior) / (counts + _PRIOR_RESIDUALS))
+            for along, counts in zip(observations.indices.T, observations.counts, strict=True)
+        )
+        return cls(typical_size, noise)
+
+    def features(
+        self,
+        observations: Observations,
+        cells: Indices,
+        estimates: Floats,
+        depth: Depth,
+        disagreement: Floats | None,
+    ) -> Floats:
+        size = np.arcsinh(np.abs(estimates) / self.typical_size)
+        columns = [size, np.minimum(size, 1), np.maximum(size, 2.5)]
+        if disagreement is not None:
+            columns.append(np.log(disagreement / self.typical_size + 1e-9))
+        for mode, counts in enumerate(observations.counts):
+            along, empty = cells[:, mode], np.isinf(depth.distance[:, mode])
+            steps = np.log(np.where(empty, 1, depth.distance[:, mode]))
+            mean_count = len(observations) / len(counts)
+            columns += [self.noise[mode][along], np.log((counts[along] + 1) / mean_count)]
+            columns += [empty, steps, depth.outside[:, mode] * (steps + 1)]
+        return np.column_stack(columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """Gives half an interval's width, in the units that were fitted."""
+
+    centre: Floats
+    slopes: Floats
+    level: float
+    least: float
+    most: float
+
+    @classmethod
+    def fit(cls, features: Floats, errors: Floats, groups: Integers) -> Calibration:
+        """Errors within one of `groups` are alike, so a group is never split to check the slopes."""
+        step = len(errors) // _MOST_CELLS + 1
+        features, errors, groups = features[::step], np.abs(errors[::step]), groups[::step]
+        sizes = np.log(np.maximum(errors, 1e-6 * errors.mean() or np.finfo(float).tiny))
+        centre = features.mean(axis=0)
+        features = features - centre
+        slopes = _quantile_slopes(features, sizes)
+        # The level comes from slopes that did not see the cell, as a new cell's will not have.
+        unexplained = np.empty(len(sizes))
+        for part in range(_CROSS_FITS):
+            apart = groups % _CROSS_FITS == part
+            unseen = _quantile_slopes(features[~apart], sizes[~apart]) if not apart.all() else 0 * slopes
+            unexplained[apart] = sizes[apart] - features[apart] @ unseen
+        rank = min(math.ceil(COVERAGE * (len(sizes) + 1)), len(sizes))
+        explained = features @ slopes
+        level = float(np.sort(unexplained)[rank - 1])
+        return cls(centre, slopes, level, float(explained.min()), float(explained.max()) + 2)
+
+    def half_width(self, features: Floats) -> Floats:
+        return np.asarray(
+            np.exp(self.level + np.clip((features - self.centre) @ self.slopes, self.least, self.most))
+        )
+
+
+def _quantile_slopes(features: Floats, targets: Floats) -> Floats:
+    """Penalised quantile regression, by reweighted least squares on a rounded check function."""
+    design = np.column_stack([features, np.ones(len(targets))])
+    penalty = np.diag([_PENALTY] * features.shape[1] + [0.0])
+    pull = (COVERAGE - 0.5) * design.sum(axis=0)
+    coefficients = np.append(np.zeros(features.shape[1]), np.quantile(targets, COVERAGE))
+    for _ in range(25):
+        weighted = design.T * (0.5 / np.hypot(targets - design @ coefficients, 0.1))
+        coefficients = np.linalg.solve(weighted @ design + penalty, weighted @ targets + pull)
+    return coefficients[:-1]

@@ -1,0 +1,154 @@
+"""Turn a fit into a result: the verdict on its cells, and the findings about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+import numpy as np
+
+from tcgui.completion.depth import ordered_modes
+from tcgui.completion.fitting import Fitter
+from tcgui.completion.outcome import Outcome
+from tcgui.completion.records import Fit, Validation
+from tcgui.completion.result import Result
+from tcgui.completion.settings import Settings
+from tcgui.completion.split import Split
+from tcgui.completion.units import Units
+from tcgui.completion.verdict import TestedDepth, Verdict
+from tcgui.data.cells import Floats, cell_keys
+from tcgui.data.observations import Observations
+from tcgui.data.region import IndexSet
+from tcgui.diagnostics.conditioning import condition_numbers
+from tcgui.diagnostics.determinacy import determinacy
+from tcgui.diagnostics.finding import Finding, Place, Severity, View
+from tcgui.diagnostics.model_findings import model_findings
+from tcgui.diagnostics.pattern import pattern_findings
+from tcgui.engine.model import CPModel
+
+_FEWEST_SERIES = 8
+_SINGULAR = 1e12
+_LIVING_SHARE = 1e-4
+_EQUALLY_GOOD = 1.02
+_CLEARLY_BETTER = 0.95
+
+
+def judge(
+    observations: Observations, settings: Settings, splits: Sequence[Split], outcome: Outcome
+) -> Result:
+    fit, fitted = outcome.fit, outcome.transform.applied(observations)
+    conditions = condition_numbers(fitted, fit.model, fit.ridge)
+    verdict = _verdict(observations, settings, splits, fit, conditions)
+    findings = (
+        *pattern_findings(observations),
+        *model_findings(
+            fitted, fit.model, fit.ridge, conditions, stop_reason=fit.stop_reason, rivals=verdict.rivals
+        ),
+        *_validation_findings(outcome.fills.validation),
+        *outcome.notes,
+    )
+    return Result(
+        observations,
+        settings,
+        fit,
+        outcome.transform,
+        Units.of(observations),
+        outcome.search,
+        conditions,
+        verdict,
+        outcome.fills,
+        outcome.plain_fills,
+        findings,
+    )
+
+
+def _verdict(
+    observations: Observations,
+    settings: Settings,
+    splits: Sequence[Split],
+    fit: Fit,
+    conditions: Sequence[Floats],
+) -> Verdict:
+    fitter = Fitter.of(settings, observations)
+    can_flip = len(fitter.nonnegative) < observations.ndim - 1
+    at_one = determinacy(observations, 1, signs=can_flip)
+    rank = fit.model.rank if fit.ridge == 0 else effective_rank(fit.model)
+    at_rank = at_one if rank == 1 else determinacy(observations, rank, signs=False)
+    smooth = tuple(fitter.smooth) if fitter.smoothness > 0 else ()
+    return Verdict(
+        necessary=at_rank if fit.ridge == 0 else at_one,
+        signs=at_one if can_flip else None,
+        at_rank=at_rank,
+        bridged=determinacy(_pooled(observations, smooth), 1, signs=False) if smooth else None,
+        smooth_modes=smooth,
+        untested_series=tuple(_untested_series(observations)) if settings.automatic else (),
+        singular_rows=tuple(~(numbers < _SINGULAR) for numbers in conditions),
+        rivals=_rivals(fit),
+        tested_depth=_tested_depth(splits) if splits else None,
+    )
+
+
+def effective_rank(model: CPModel) -> int:
+    """The components that the ridge has left alive."""
+    weights = model.weights
+    return max(int(np.count_nonzero(weights > _LIVING_SHARE * weights.max())), 1)
+
+
+def _pooled(observations: Observations, modes: Sequence[int]) -> Observations:
+    indices = observations.indices.copy()
+    indices[:, modes] = 0
+    _, first = np.unique(cell_keys(indices, observations.shape), return_index=True)
+    shape = tuple(1 if mode in modes else length for mode, length in enumerate(observations.shape))
+    return Observations(indices[first], np.ones(len(first)), shape)
+
+
+def _untested_series(observations: Observations) -> Iterator[IndexSet]:
+    """Combinations of indices never measured, where too few others were to hold one out."""
+    occupied = [np.flatnonzero(counts) for counts in observations.counts]
+    short = [mode for mode, indices in enumerate(occupied) if 1 < len(indices) < _FEWEST_SERIES]
+    longer_than_one = sum(len(indices) > 1 for indices in occupied)
+    for count in range(2, min(longer_than_one, 4)):
+        for modes in combinations(short, count):
+            lengths = tuple(observations.shape[mode] for mode in modes)
+            measured = np.unique(cell_keys(observations.indices[:, modes], lengths))
+            if len(measured) < _FEWEST_SERIES:
+                every = np.array(list(product(*(occupied[mode] for mode in modes))))
+                if len(never := every[~np.isin(cell_keys(every, lengths), measured)]):
+                    yield IndexSet(modes, never)
+
+
+def _rivals(fit: Fit) -> tuple[CPModel, ...]:
+    ends = [float(trace.objective[-1]) for trace in fit.traces]
+    best = ends.pop(fit.best)
+    # Exact fits end at objectives that differ by any factor and are all nothing.
+    nothing = 1e-10 * max(float(trace.objective[0]) for trace in fit.traces)
+    return tuple(
+        model
+        for model, end in zip(fit.other_models, ends, strict=True)
+        if end <= _EQUALLY_GOOD * best + nothing
+    )
+
+
+def _tested_depth(splits: Sequence[Split]) -> TestedDepth:
+    ordered = ordered_modes(splits[0].training)
+    depths = [held.depth for split in splits for held in (split.tuning, split.test)]
+    return TestedDepth(
+        ordered,
+        max(float(depth.steps(ordered).max()) for depth in depths),
+        max(int(depth.empty_fibres.max()) for depth in depths),
+    )
+
+
+def _validation_findings(validation: Validation | None) -> Iterator[Finding]:
+    place = Place(View.VALIDATION)
+    if validation is None:
+        message = "There are too few observations to hold any out, so the fills have no estimate of error."
+        yield Finding("no-validation", Severity.WARNING, message, place)
+        return
+    error, name = min((part.relative_error or 0.0, part.name) for part in validation.baselines)
+    if error < _CLEARLY_BETTER * validation.relative_error - 1e-6:
+        message = (
+            f"A simple baseline does better on held-out cells: {name[0].lower()}{name[1:]} has an error of "
+            f"{error:.3g}, and these fills {validation.relative_error:.3g}."
+        )
+        yield Finding("baseline-better", Severity.WARNING, message, place)

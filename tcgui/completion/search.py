@@ -1,0 +1,94 @@
+"""Choose rank and ridge on held-out cells, along one warm-started path."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcgui.completion.fitting import Fitter
+from tcgui.completion.records import PathPoint, Search
+from tcgui.completion.split import FittedSplit
+from tcgui.data.cells import Floats
+from tcgui.engine.model import CPModel
+from tcgui.engine.problem import Problem
+from tcgui.engine.starts import grown
+from tcgui.progress import Progress, Task
+
+_RIDGE_STEP = 3.0
+_MOST_RIDGE_STEPS = 30
+_WORTHWHILE = 0.99
+_EXACT = 1e-7
+"""An error this small is rounding."""
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    point: PathPoint
+    models: tuple[CPModel, ...]
+    """One for each fold."""
+    squares: Floats
+    """The squared error of each tuning cell."""
+
+    def beats(self, other: Candidate) -> bool:
+        return max(self.point.held_out_error, _EXACT) < _WORTHWHILE * other.point.held_out_error
+
+
+def strong_ridge(problem: Problem) -> float:
+    """A ridge that leaves only the leading components: a tenth of what would remove the largest."""
+    order, log_size = problem.ndim, sum(map(math.log, problem.shape))
+    reach = len(problem) * math.exp(-log_size / order)
+    return float(0.1 * reach / order * (problem.typical_value or 1.0) ** (2 - 2 / order))
+
+
+class Path:
+    def __init__(self, splits: Sequence[FittedSplit], fitter: Fitter, ridge: float | None) -> None:
+        """With a `ridge`, only the rank is chosen."""
+        self._splits, self._fitter, self._given_ridge = splits, fitter, ridge
+        self._points: list[PathPoint] = []
+
+    def searching(self, ranks: Sequence[int], patience: int) -> Task[Candidate]:
+        """Grow the model until `patience` ranks in a row bring nothing, and keep the last that did."""
+        ridge = strong_ridge(self._splits[0].problem) if self._given_ridge is None else self._given_ridge
+        models = [self._fitter.start(split.problem, ranks[0], 0, ridge) for split in self._splits]
+        best, idle = None, 0
+        for number, rank in enumerate(ranks):
+            here = yield from self._lowering(models, rank, ridge, number / len(ranks), 1 if number else 3)
+            models, ridge = list(here.models), here.point.ridge
+            best, idle = (here, 0) if best is None or here.beats(best) else (best, idle + 1)
+            if idle == patience or best.point.held_out_error < _EXACT:
+                break
+        assert best is not None
+        return best
+
+    def record(self, chosen: Candidate | None = None) -> Search:
+        return Search(tuple(self._points), None if chosen is None else self._points.index(chosen.point))
+
+    def _lowering(
+        self, models: Sequence[CPModel], rank: int, ridge: float, fraction: float, patience: int
+    ) -> Task[Candidate]:
+        best, idle = None, 0
+        for _ in range(_MOST_RIDGE_STEPS if self._given_ridge is None else 1):
+            here = self._visit(models, rank, ridge)
+            yield Progress(f"Trying rank {rank} with ridge {ridge:.3g}", fraction, self.record())
+            best, idle = (here, 0) if best is None or here.beats(best) else (best, idle + 1)
+            if idle == patience:
+                break
+            models, ridge = here.models, ridge / _RIDGE_STEP
+        assert best is not None
+        return best
+
+    def _visit(self, starts: Sequence[CPModel], rank: int, ridge: float) -> Candidate:
+        fitter, models, training, errors = self._fitter, [], [], []
+        for split, start in zip(self._splits, starts, strict=True):
+            start = CPModel(grown(split.problem, start.factors, rank, fitter.seed, fitter.nonnegative))
+            (last,) = deque(fitter.sweeps(split.problem, start, ridge), maxlen=1)
+            models.append(CPModel(last.factors))
+            training.append(last.rmse / split.spread)
+            errors.append((models[-1].at(split.split.tuning.cells) - split.targets) / split.spread)
+        squares = np.concatenate(errors) ** 2
+        self._points.append(PathPoint(rank, ridge, float(np.mean(training)), math.sqrt(squares.mean())))
+        return Candidate(self._points[-1], tuple(models), squares)

@@ -1,0 +1,78 @@
+"""Why a missing cell's fill can be trusted, or cannot."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcgui.completion.depth import Depth
+from tcgui.completion.status import Reason
+from tcgui.data.cells import Codes, Flags, Indices
+from tcgui.data.observations import Observations
+from tcgui.data.region import IndexSet
+from tcgui.diagnostics.fixedness import Determinacy, Fixedness
+from tcgui.engine.model import CPModel
+
+
+@dataclass(frozen=True)
+class TestedDepth:
+    """The deepest holes among the held-out cells."""
+
+    ordered: tuple[int, ...]
+    steps: float
+    empty_fibres: int
+
+    def exceeded_by(self, depth: Depth) -> Flags:
+        return (depth.steps(self.ordered) > self.steps) | (depth.empty_fibres > self.empty_fibres)
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    necessary: Determinacy
+    """A cell that fails this test is undetermined: it is the test at rank one, or at ridge 0 the model's."""
+    signs: Determinacy | None
+    """The test at rank one, where signs can flip."""
+    at_rank: Determinacy
+    bridged: Determinacy | None
+    """The necessary test with the smooth modes pooled: what it fixes, smoothness bridges."""
+    smooth_modes: tuple[int, ...]
+    untested_series: tuple[IndexSet, ...]
+    singular_rows: tuple[Flags, ...]
+    rivals: tuple[CPModel, ...]
+    """Other starts that fit the observations as well."""
+    tested_depth: TestedDepth | None
+
+    def reasons(
+        self, cells: Indices, observations: Observations, depth: Depth, disputed: Flags, too_wide: Flags
+    ) -> Codes:
+        necessary, at_rank = self.necessary.at(cells), self.at_rank.at(cells)
+        never = np.zeros(len(cells), np.bool_)
+        empty, singular, untested = never.copy(), never.copy(), never.copy()
+        for along, counts, flags in zip(cells.T, observations.counts, self.singular_rows, strict=True):
+            empty |= counts[along] == 0
+            singular |= flags[along]
+        for series in self.untested_series:
+            untested |= series.contains(cells, observations.shape)
+        free = empty | (necessary == Fixedness.FREE)
+        first_match = {
+            Reason.BRIDGED: free & self._is_bridged(cells),
+            Reason.EMPTY_SLICE: empty,
+            Reason.NOT_FIXED: free,
+            Reason.UNTESTED_SERIES: untested,
+            Reason.NOT_FIXED_AT_RANK: at_rank == Fixedness.FREE,
+            Reason.SIGN_UNKNOWN: never if self.signs is None else self.signs.at(cells) == Fixedness.SIGN_FREE,
+            Reason.NOT_CHECKED: (necessary == Fixedness.NOT_CHECKED) | (at_rank == Fixedness.NOT_CHECKED),
+            Reason.SINGULAR_ROW: singular,
+            Reason.STARTS_DISAGREE: disputed,
+            Reason.TOO_DEEP: never if self.tested_depth is None else self.tested_depth.exceeded_by(depth),
+            Reason.WIDE_INTERVAL: too_wide,
+        }
+        return np.select(list(first_match.values()), list(first_match), Reason.SUPPORTED).astype(np.uint8)
+
+    def _is_bridged(self, cells: Indices) -> Flags:
+        if self.bridged is None:
+            return np.zeros(len(cells), np.bool_)
+        pooled = cells.copy()
+        pooled[:, list(self.smooth_modes)] = 0
+        return np.asarray(self.bridged.at(pooled) != Fixedness.FREE)
