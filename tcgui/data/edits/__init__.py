@@ -7,10 +7,17 @@ from typing import TypeAlias
 
 from tcgui.data.edits.base import Origin
 from tcgui.data.edits.cells import DeclareMissing, MarkNotApplicable, SetAside
-from tcgui.data.edits.folds import FoldMode
-from tcgui.data.edits.modes import AttachLabels, Crop, DeclareOrdered, DropIndices, RenameMode, ReorderModes
+from tcgui.data.edits.modes import (
+    AttachLabels,
+    Crop,
+    DeclareOrdered,
+    DropIndices,
+    FoldMode,
+    RenameMode,
+    ReorderModes,
+)
 from tcgui.data.observations import Observations
-from tcgui.errors import InputError
+from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.progress import check_cancelled
 
 __all__ = [
@@ -49,6 +56,8 @@ def apply_edits(source: Observations, edits: Iterable[Edit]) -> Observations:
         check_cancelled()
         try:
             observations = edit.apply(observations)
+        except AmbiguousInputError:
+            raise
         except InputError as error:
             raise InputError(f'The edit "{edit.description}" cannot be made. {error}') from error
     return observations

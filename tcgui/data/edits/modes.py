@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from tcgui.data.areas import Labels, Span
 from tcgui.data.axis import Axis
 from tcgui.data.edits.base import BaseEdit
+from tcgui.data.folding import fold
+from tcgui.data.layout import Calendar, RepeatRule
 from tcgui.data.moving import taken, transposed
 from tcgui.data.naming import labels_of, listing
 from tcgui.data.observations import Observations
@@ -27,7 +29,8 @@ class RenameMode(BaseEdit, frozen=True):
             raise InputError("A mode needs a name.")
 
     def apply(self, observations: Observations) -> Observations:
-        return _with_axis(observations, self.mode, name=self.name)
+        renamed, layout = _with_axis(observations, self.mode, name=self.name), observations.layout
+        return renamed if layout is None else replace(renamed, layout=layout.renamed(self.mode, self.name))
 
     @property
     def description(self) -> str:
@@ -96,6 +99,23 @@ class DeclareOrdered(BaseEdit, frozen=True):
     @property
     def description(self) -> str:
         return f"Declare {self.mode} {'ordered' if self.ordered else 'unordered'}"
+
+
+class FoldMode(BaseEdit, frozen=True):
+    """Fold times by a calendar, or any mode into runs of so many indices: 168 hours into 7 × 24."""
+
+    mode: str
+    by: Calendar | int
+    repeated: RepeatRule | None = None
+    """How to combine the measurements of an hour that the clocks repeated."""
+
+    def apply(self, observations: Observations) -> Observations:
+        return fold(observations, self.mode, self.by, self.repeated).observations
+
+    @property
+    def description(self) -> str:
+        how = f"by {self.by}" if isinstance(self.by, str) else f"into cycles of {self.by:,}"
+        return f"Fold {self.mode} {how}"
 
 
 class Crop(BaseEdit, frozen=True):
