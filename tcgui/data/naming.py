@@ -47,6 +47,8 @@ def listing(words: Sequence[str]) -> str:
 def _as_values(texts: NDArray[np.str_], dtype: np.dtype[Any]) -> NDArray[Any]:
     """The texts as labels of this type, or none if some text is no such label."""
     try:
+        if dtype.kind in "iu" and (np.strings.find(texts, ".") >= 0).any():
+            return texts.astype(np.float64)
         return texts.astype("M8" if dtype.kind == "M" else dtype)
     except (ValueError, OverflowError):
         return np.empty(0, dtype)
