@@ -8,11 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from tcgui.data.cells import Floats, Indices, Shape
+from tcgui.data.cells import Floats, Indices, Shape, shape_text
 from tcgui.engine.by_entries import Consumer, ModeEntries, RowOrder
 from tcgui.engine.kernels.entries import predict_entries
+from tcgui.engine.kernels.lanes import padded
 from tcgui.engine.parallel import map_blocks, spans
 from tcgui.engine.stack import FactorStack, term_count, unpacked
+from tcgui.limits import require_memory
 from tcgui.progress import check_cancelled
 
 _ENTRIES_AT_ONCE = 1 << 16
@@ -52,6 +54,11 @@ class Problem:
     def total_weight(self) -> float:
         return float(len(self) if self.weights is None else self.weights.sum())
 
+    @property
+    def density(self) -> float:
+        """The share of cells observed, counting each by its weight."""
+        return self.total_weight / math.prod(self.shape)
+
     @cached_property
     def scaled_squares(self) -> float:
         return self._weighted_squares(self.scaled_values, slice(None))
@@ -66,6 +73,14 @@ class Problem:
         half = self.unit ** (self.ndim - 1)
         return min(strength / half / half, 1e300)
 
+    def require_room(self, rank: int) -> None:
+        """Refuse a rank whose factors, with their working copies and the sorted entries, would not fit."""
+        factors = 8 * sum(self.shape) * (2 * padded(rank + 1) + 3 * rank)
+        entries = len(self) * (self.ndim - len(self._entries)) * (4 * self.ndim + 8)
+        require_memory(
+            factors + entries, f"A fit of rank {rank} to {shape_text(self.shape)}", "Try a lower rank."
+        )
+
     def with_values(self, values: Floats) -> Problem:
         return self._sibling(values, self.weights)
 
@@ -74,7 +89,9 @@ class Problem:
 
     def predict(self, factors: Sequence[Floats]) -> Floats:
         """The model at the entries, in the order given."""
-        stack = FactorStack.of(factors)
+        return self.fitted(FactorStack.of(factors))
+
+    def fitted(self, stack: FactorStack) -> Floats:
         fitted = np.empty(len(self))
 
         def work(span: slice) -> None:

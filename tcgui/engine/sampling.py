@@ -12,7 +12,7 @@ from tcgui.data.cells import Floats, Indices
 from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem
 from tcgui.engine.solving import row_squares, solve_rows
-from tcgui.engine.stack import FactorStack, packed_prior
+from tcgui.engine.stack import FactorStack, gaussian_prior
 
 _LEAST_NOISE = 1e-6
 """Of a typical value. Sums of squares taken from the normal equations resolve no less."""
@@ -117,4 +117,4 @@ class _Chain:
         bartlett.flat[:: rank + 1] = np.sqrt(self.random.chisquare(count + rank - np.arange(rank)))
         root = np.linalg.solve(np.linalg.cholesky(scatter).T, bartlett)
         pull = root @ (root.T @ centre + self.random.standard_normal(rank) / math.sqrt(count + 1))
-        return packed_prior(root @ root.T, pull)
+        return gaussian_prior(root @ root.T, pull)

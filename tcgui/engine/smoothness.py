@@ -4,14 +4,112 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tcgui.data.cells import Floats
+import numpy as np
+
+from tcgui.data.cells import Flags, Floats
+from tcgui.engine.stack import unpacked
+from tcgui.limits import require_memory
+from tcgui.progress import check_cancelled
+
+_ANCHOR = 1e-10
+_NEWTON_STEPS = 12
+_HALVINGS = 30
 
 
 @dataclass(frozen=True, eq=False)
 class Smoothness:
-    """Adds (strength / 2) Σ ‖a_next − a‖² / gap to J, with gaps in units of the median gap."""
+    """Adds (strength p / 2) Σ_r w_r Σ_i (a_{i+1,r} − a_{i,r})² / gap_i to J.
+
+    p is the share of cells observed, and gaps are in units of the median gap. w_r is the product of the
+    component's squared norms in the other modes: without it, moving scale to them would evade the penalty.
+    At strength 1, a step between two slices costs as much as residuals of that size all over a typical one.
+    """
 
     strength: float
-    """In the units of the ridge."""
     coordinates: Floats | None = None
-    """Each row's place on its axis. Rows are evenly spaced without them."""
+    """Each row's place on its axis, in any order. Rows are evenly spaced without them."""
+
+
+class Neighbours:
+    """The rows of a smooth mode, linked in the order of their coordinates."""
+
+    def __init__(self, smoothness: Smoothness, length: int, density: float) -> None:
+        given = smoothness.coordinates
+        coordinates = np.arange(float(length)) if given is None else np.asarray(given, np.float64)
+        self.order = np.argsort(coordinates, kind="stable")
+        gaps = np.diff(coordinates[self.order])
+        usual = np.median(gaps[gaps > 0]) if gaps.any() else 1.0
+        self.links = smoothness.strength * density / np.maximum(gaps / usual, 1e-6)
+
+    def roughness(self, factor: Floats) -> Floats:
+        """Each component's weighted sum of squared steps."""
+        steps = np.diff(factor[self.order], axis=0)
+        return np.asarray(np.einsum("i,ir,ir->r", self.links, steps, steps))
+
+    def solve(
+        self, equations: Floats, ridges: Floats, weights: Floats, factor: Floats, nonnegative: bool
+    ) -> None:
+        """Update all rows at once: row by row, a long gap would take thousands of sweeps to bridge."""
+        require_memory(40 * factor.size * factor.shape[1], f"Smoothing a mode of {len(factor):,} indices")
+        rows = factor[self.order]
+        system = _BandedSystem(equations[self.order], ridges, np.outer(self.links, weights))
+        if nonnegative:
+            factor[self.order] = system.nonnegative_minimum(rows)
+        else:
+            factor[self.order] = rows + system.newton_step(system.gradient(rows), system.diagonal > 0)
+
+
+class _BandedSystem:
+    """The quadratic in a whole factor: a Gram matrix for each row, and links between neighbours."""
+
+    def __init__(self, equations: Floats, ridges: Floats, links: Floats) -> None:
+        self.gram, self.right = unpacked(equations, len(ridges))
+        self.gram += np.diag(ridges)
+        self.links = links
+        self.diagonal = np.einsum("irr->ir", self.gram).copy()
+        self.diagonal[1:] += links
+        self.diagonal[:-1] += links
+
+    def times(self, rows: Floats) -> Floats:
+        product: Floats = np.einsum("irs,is->ir", self.gram, rows)
+        tension = self.links * np.diff(rows, axis=0)
+        product[1:] += tension
+        product[:-1] -= tension
+        return product
+
+    def gradient(self, rows: Floats) -> Floats:
+        return self.times(rows) - self.right
+
+    def newton_step(self, gradient: Floats, free: Flags) -> Floats:
+        from scipy.linalg import solveh_banded
+
+        length, rank = gradient.shape
+        bands = np.zeros((rank + 1, length, rank))
+        # A trace of damping keeps a singular system solvable, and still descends to the same minimum.
+        bands[0] = np.where(free, self.diagonal * (1 + _ANCHOR), 1.0)
+        for band in range(1, rank):
+            both_free = free[:, band:] & free[:, :-band]
+            bands[band, :, :-band] = np.diagonal(self.gram, -band, 1, 2) * both_free
+        bands[rank, :-1] = -self.links * (free[1:] & free[:-1])
+        step = solveh_banded(bands.reshape(rank + 1, -1), -(gradient * free).ravel(), lower=True)
+        return np.asarray(step, np.float64).reshape(length, rank)
+
+    def nonnegative_minimum(self, rows: Floats) -> Floats:
+        """Projected Newton steps, each of which descends, until the set of zeros settles."""
+        settled = None
+        for _ in range(_NEWTON_STEPS):
+            check_cancelled()
+            gradient = self.gradient(rows)
+            free = ((rows > 0) | (gradient <= 0)) & (self.diagonal > 0)
+            if settled is not None and (free == settled).all():
+                break
+            step = self.newton_step(gradient, free)
+            settled = free if (rows + step >= 0).all() else None
+            for halvings in range(_HALVINGS):
+                move = np.maximum(step / 2**halvings, -rows)
+                if (move * (gradient + self.times(move) / 2)).sum() <= 0:
+                    rows = rows + move
+                    break
+            else:
+                break
+        return rows

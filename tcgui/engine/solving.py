@@ -33,7 +33,7 @@ def row_squares(equations: Floats, rank: int, rows: Floats) -> tuple[Floats, flo
 
 
 def solve_from_design(
-    entries: ModeEntries, stack: FactorStack, ridge: float, rows: Integers, factor: Floats
+    entries: ModeEntries, stack: FactorStack, ridges: Floats, rows: Integers, factor: Floats
 ) -> None:
     """Minimum-norm rows from Z itself, which has twice the digits of ZᵀZ."""
     counts = entries.starts[rows + 1] - entries.starts[rows]
@@ -43,14 +43,17 @@ def solve_from_design(
     for size_class in np.unique(classes[counts > 0]):
         alike = rows[classes == size_class]
         longest = int(counts[classes == size_class].max())
-        for span in spans(len(alike), _DESIGN_AT_ONCE // (longest * stack.rank)):
-            triangles = _triangles(entries, stack, alike[span], longest)
-            factor[alike[span]] = _least_norm(triangles, ridge, factor[alike[span]], longest)
+        for span in spans(len(alike), _DESIGN_AT_ONCE // ((longest + stack.rank) * stack.rank)):
+            triangles = _triangles(entries, stack, ridges, alike[span], longest)
+            factor[alike[span]] = _least_norm(triangles, factor[alike[span]], longest)
 
 
-def _triangles(entries: ModeEntries, stack: FactorStack, rows: Integers, longest: int) -> Floats:
-    """The R of each row's [Z y] = QR, which poses the same least-squares problem in few lines."""
-    triangles = np.empty((len(rows), 0, stack.rank + 1))
+def _triangles(
+    entries: ModeEntries, stack: FactorStack, ridges: Floats, rows: Integers, longest: int
+) -> Floats:
+    """The R of [Z y] = QR, with the ridge as further lines: each row's least-squares problem, but small."""
+    penalty = np.eye(stack.rank, stack.rank + 1) * np.sqrt(ridges)[:, None]
+    triangles = np.tile(penalty[ridges > 0], (len(rows), 1, 1))
     for span in spans(longest, _DESIGN_AT_ONCE // stack.rank):
         check_cancelled()
         places = entries.starts[rows, None] + np.arange(span.start, span.stop)
@@ -60,16 +63,16 @@ def _triangles(entries: ModeEntries, stack: FactorStack, rows: Integers, longest
     return triangles
 
 
-def _least_norm(triangles: Floats, ridge: float, old: Floats, longest: int) -> Floats:
+def _least_norm(triangles: Floats, old: Floats, longest: int) -> Floats:
     design, values = triangles[..., :-1], triangles[..., -1]
     left, singular, right = np.linalg.svd(design, full_matrices=False)
     kept = singular > singular[:, :1] * _EPSILON * max(longest, design.shape[2])
     safe = np.where(kept, singular, 1.0)
-    new = np.einsum("nk,nkr->nr", np.einsum("nmk,nm->nk", left, values) * kept / (safe + ridge / safe), right)
+    new = np.einsum("nk,nkr->nr", np.einsum("nmk,nm->nk", left, values) * kept / safe, right)
 
     def cost(rows: Floats) -> Floats:
         residuals = values - np.einsum("nmr,nr->nm", design, rows)
-        return np.asarray((residuals**2).sum(axis=1) + ridge * (rows**2).sum(axis=1))
+        return np.asarray((residuals**2).sum(axis=1))
 
     # A direction too faint to resolve may still have been doing work in the old row.
     no_worse = cost(new) <= cost(old) * (1 + 16 * _EPSILON) + 1e-26 * (values**2).sum(axis=1)

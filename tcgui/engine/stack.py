@@ -45,6 +45,11 @@ class FactorStack:
         """Copies, which later updates do not touch."""
         return tuple(self.factor(mode) * unit for mode in range(len(self.offsets) - 1))
 
+    def squared_norms(self, mode: int) -> Floats:
+        rows = self.rows(mode)
+        norms: Floats = np.einsum("ir,ir->r", rows, rows)
+        return norms[: self.rank]
+
     def copy(self) -> FactorStack:
         array = aligned_zeros(*self.array.shape)
         array[:] = self.array
@@ -57,9 +62,15 @@ def term_count(rank: int) -> int:
 
 
 @cache
+def term_pairs(rank: int) -> tuple[Integers, Integers]:
+    """The two columns of [Z y] that each term multiplies."""
+    return np.tril_indices(rank + 1)
+
+
+@cache
 def term_positions(rank: int) -> Integers:
     """Where each element of [Z y]ᵀ[Z y] is among the packed terms."""
-    lines, columns = np.tril_indices(rank + 1)
+    lines, columns = term_pairs(rank)
     positions = np.empty((rank + 1, rank + 1), np.intp)
     positions[lines, columns] = positions[columns, lines] = np.arange(len(lines))
     return positions
@@ -71,12 +82,14 @@ def unpacked(equations: Floats, rank: int) -> tuple[Floats, Floats]:
     return equations.take(positions[:rank, :rank], axis=1), equations.take(positions[rank, :rank], axis=1)
 
 
-def packed_prior(precision: Floats, pull: Floats | None = None) -> Floats:
-    """What a Gaussian prior on a row adds to its equations. `pull` is its precision times its mean."""
-    rank = len(precision)
-    positions = term_positions(rank)
-    prior = np.zeros(term_count(rank))
-    prior[positions[:rank, :rank]] = precision
-    if pull is not None:
-        prior[positions[rank, :rank]] = pull
+def diagonal_prior(ridges: Floats) -> Floats:
+    """What a ridge on each component adds to a row's equations."""
+    prior = np.zeros(term_count(len(ridges)))
+    prior[term_positions(len(ridges)).diagonal()[:-1]] = ridges
     return prior
+
+
+def gaussian_prior(precision: Floats, pull: Floats) -> Floats:
+    """What a Gaussian prior adds to a row's equations. `pull` is its precision times its mean."""
+    rank = len(pull)
+    return np.concatenate([precision[term_pairs(rank - 1)], pull, [0.0]])

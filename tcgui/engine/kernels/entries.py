@@ -106,3 +106,14 @@ def sum_equations(
             for column in range(line + 1):
                 equations[row, position] = scratch[BATCH + line, column]
                 position += 1
+
+
+@kernel(reads("float64", 2), reads("uint32"), reads("float64"), reads("uint32"), writes("float64", 2))
+def scatter_rows(source: Floats, taken: Integers, values: Floats, given: Integers, target: Floats) -> None:
+    """A sparse matrix times a dense one: target[given] += values * source[taken]."""
+    width = source.shape[1]
+    for entry in range(len(values)):
+        value = spread_at(values, entry)
+        for column in range(0, width, LANES):
+            at = given[entry] * width + column
+            store(target, at, load(target, at) + value * load(source, taken[entry] * width + column))
