@@ -18,8 +18,8 @@ from tcgui.data.observations import Observations
 from tcgui.engine.als import sweeps
 from tcgui.engine.model import CPModel, Sweep
 from tcgui.engine.problem import Problem
-from tcgui.engine.robust import robust_sweeps
-from tcgui.engine.smoothness import Smoothness, slice_weight
+from tcgui.engine.robust import winsorised
+from tcgui.engine.smoothness import Smoothness
 from tcgui.engine.starts import start_factors
 from tcgui.progress import Progress, Task
 
@@ -63,20 +63,21 @@ class Fitter:
         )
 
     def start(self, problem: Problem, rank: int, number: int, ridge: float) -> CPModel:
+        problem = winsorised(problem) if self.robust else problem
         return CPModel(start_factors(problem, rank, number, self.seed, ridge, self.nonnegative))
 
     def sweeps(self, problem: Problem, start: CPModel, ridge: float) -> Iterator[Sweep]:
         smoothness = {
-            mode: Smoothness(self.smoothness * slice_weight(problem, mode), coordinates)
-            for mode, coordinates in self.smooth.items()
+            mode: Smoothness(self.smoothness, coordinates) for mode, coordinates in self.smooth.items()
         }
-        return (robust_sweeps if self.robust else sweeps)(
+        return sweeps(
             problem,
             start.factors,
             ridge,
             fixed=self.fixed,
             nonnegative=self.nonnegative,
             smoothness=smoothness,
+            robust=self.robust,
             tolerance=self.tolerance,
             max_sweeps=self.max_sweeps,
         )

@@ -34,7 +34,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     """The valid range: no fill or bound lies outside it."""
     smooth: tuple[Mode, ...] = ()
     """Ordered modes along which the factors are smooth. This can bridge an empty slice."""
-    smoothness: float = 1.0
+    smoothness: float = 0.1
     """The strength of that smoothness, relative to the weight of a typical slice's data."""
     robust: bool = False
     """Give outlying observations less weight."""
