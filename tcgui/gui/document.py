@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -12,18 +13,18 @@ from PySide6.QtCore import QObject, Signal
 
 from tcgui.completion.records import Fit, Search
 from tcgui.completion.settings import Settings
+from tcgui.data.edits import Edit
 from tcgui.data.observations import Observations
 from tcgui.data.region import Region
 from tcgui.diagnostics.finding import Place
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
-    from tcgui.data.edits import Edit
     from tcgui.diagnostics.pattern import PatternReport
     from tcgui.workflow.dataset import Dataset, Run
 
 Cell: TypeAlias = tuple[int, ...]
-Edits: TypeAlias = "tuple[Edit, ...]"
+Edits: TypeAlias = tuple[Edit, ...]
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class OpenDataset:
     """The source after the recipe's edits."""
     saved: Dataset
     """As it was last opened or saved."""
+    paths: tuple[Path, ...] = ()
+    """The files that it was read from in this sitting, if any."""
     report: PatternReport | None = None
     run: Run | None = None
     live: Live | None = None
@@ -64,6 +67,8 @@ class Document(QObject):
     live_changed = Signal()
     selection_changed = Signal()
     modified_changed = Signal()
+    trial_finished = Signal(object)
+    """The `Trial` of a region of the data that are on screen."""
 
     place_requested = Signal(object)
     edit_requested = Signal(object)
@@ -75,7 +80,6 @@ class Document(QObject):
         self.opened: list[OpenDataset] = []
         self.current: OpenDataset | None = None
         self.plain = False
-        self._plain_of: tuple[Result, Result] | None = None
         self._selected: tuple[Observations, Cell] | None = None
 
     # What views read
@@ -115,14 +119,10 @@ class Document(QObject):
         provisional = None if self.live is None else self.live.result
         if provisional is not None or self.run is None:
             return provisional
-        if not self.plain:
-            return self.run.result
-        if self._plain_of is None or self._plain_of[0] is not self.run.result:
-            self._plain_of = self.run.result, self.run.result.plain()
-        return self._plain_of[1]
+        return self.run.result.plain() if self.plain else self.run.result
 
     def is_stale(self, run: Run) -> bool:
-        return self.dataset is not None and run.recipe.edits != self.dataset.recipe.edits
+        return self.dataset is not None and self.dataset.is_stale(run)
 
     @property
     def selection(self) -> Cell | None:
@@ -180,12 +180,13 @@ class Document(QObject):
 
     # What finished jobs change
 
-    def add(self, dataset: Dataset, observations: Observations) -> OpenDataset:
+    def add(self, dataset: Dataset, observations: Observations, paths: tuple[Path, ...] = ()) -> OpenDataset:
         edits = dataset.recipe.edits
         opened = OpenDataset(
             dataset,
             observations,
             saved=dataset,
+            paths=paths,
             run=dataset.runs[-1] if dataset.runs else None,
             earlier=[edits[:count] for count in range(len(edits))],
         )
@@ -204,7 +205,7 @@ class Document(QObject):
 
     def switch_to(self, opened: OpenDataset | None) -> None:
         if opened is not self.current:
-            self.current, self._selected, self._plain_of = opened, None, None
+            self.current, self._selected = opened, None
             self.datasets_changed.emit()
             self._announce_observations()
 
@@ -221,7 +222,7 @@ class Document(QObject):
             opened.later.clear()
             opened.earlier.append(before)
         opened.dataset = replace(opened.dataset, recipe=structs.replace(opened.dataset.recipe, edits=edits))
-        opened.observations, opened.report = observations, None
+        opened.observations, opened.report, opened.live = observations, None, None
         self.modified_changed.emit()
         if opened is self.current:
             self._announce_observations()
@@ -231,13 +232,13 @@ class Document(QObject):
         if opened is self.current:
             self.report_changed.emit()
 
-    def set_runs(self, opened: OpenDataset, runs: tuple[Run, ...]) -> None:
-        """A new last run becomes the current one."""
-        if runs and (runs[-1] not in opened.dataset.runs or opened.run not in runs):
-            opened.run = runs[-1]
-        elif not runs:
-            opened.run = None
-        opened.dataset = replace(opened.dataset, runs=runs)
+    def set_runs(self, opened: OpenDataset, runs: tuple[Run, ...], chosen: Run | None = None) -> None:
+        """The chosen run, by default the last, becomes current, and the recipe takes its settings."""
+        opened.run = chosen or (runs[-1] if runs else None)
+        recipe = opened.dataset.recipe
+        if opened.run is not None:
+            recipe = structs.replace(recipe, settings=opened.run.recipe.settings)
+        opened.dataset = replace(opened.dataset, recipe=recipe, runs=runs)
         self.modified_changed.emit()
         if opened is self.current:
             self.runs_changed.emit()
