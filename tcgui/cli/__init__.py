@@ -1,1 +1,5 @@
-"""The command line."""
+"""The `tcgui` command: the window, `complete` and `inspect`."""
+
+from tcgui.cli.dispatch import main
+
+__all__ = ["main"]

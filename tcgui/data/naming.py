@@ -37,7 +37,7 @@ def indices_of(axis: Axis, labels: Sequence[str]) -> Integers:
     return found
 
 
-def listing(words: Sequence[str]) -> str:
+def listing(words: Sequence[str] | NDArray[np.str_]) -> str:
     """The first few of `words`, for a sentence."""
     if len(words) > _LISTED:
         return f"{', '.join(words[: _LISTED - 1])} and {len(words) - _LISTED + 1:,} more"

@@ -14,6 +14,7 @@ from tcgui.completion.settings import Settings
 from tcgui.data.areas import CellList
 from tcgui.data.edits import Edit, MarkNotApplicable, Origin, apply_edits
 from tcgui.data.observations import Observations
+from tcgui.diagnostics.never_measured import never_measured_region
 from tcgui.files.options import ReadOptions
 from tcgui.files.reading import reading
 from tcgui.files.source import Source
@@ -59,13 +60,11 @@ def extending(dataset: Dataset, run: Run, mode: int, observations: Observations 
 
 
 def _announced_edits(source: Source, declined: Sequence[Origin]) -> Iterator[Edit]:
-    from tcgui.diagnostics.never_measured import never_measured
-
     exclusions = () if "file-exclusions" in declined else source.suggestions
     yield from (structs.replace(edit, origin="file-exclusions") for edit in exclusions)
     if "never-measured" not in declined:
         observations = apply_edits(source.observations, exclusions)
-        for region in never_measured(observations):
+        if (region := never_measured_region(observations)) is not None:
             (cells,) = region.sets
             yield MarkNotApplicable(CellList.of(observations, cells), origin="never-measured")
 

@@ -8,12 +8,11 @@ import numpy as np
 
 from tcgui.completion.comparing import align, factor_match
 from tcgui.completion.result import Result
-from tcgui.data.cells import Indices, block_cells
-from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
 from tcgui.workflow.dataset import Dataset
+from tcgui.workflow.tally import some_holes
 
-_MOST_CELLS = 200_000
+_MOST_CHECKED = 200_000
 
 
 @dataclass(frozen=True)
@@ -44,26 +43,17 @@ def compare_with_truth(dataset: Dataset, result: Result) -> TruthComparison | No
     if dataset.truth is None or alignment is None or any((found < 0).any() for found in alignment.positions):
         return None
     # New labels can match the old ones and mean other indices, which the observed values betray.
-    step = len(observations) // _MOST_CELLS + 1
+    step = len(observations) // _MOST_CHECKED + 1
     if not np.array_equal(
         source.at(alignment.carry(observations.indices[::step])), observations.values[::step]
     ):
         return None
     pairs = zip(alignment.modes, alignment.positions, strict=True)
     truth = CPModel(tuple(dataset.truth[mode][positions] for mode, positions in pairs))
-    holes = _some_holes(observations)
+    holes = some_holes(observations)
     misses = result.at(holes).values - truth.at(holes)
     misses = misses[~np.isnan(misses)]
     error = float(np.sqrt(np.mean(misses**2))) if len(misses) else None
     return TruthComparison(
         len(misses), error, truth.rank, result.model.rank, factor_match(result.model, truth)
     )
-
-
-def _some_holes(observations: Observations) -> Indices:
-    cells: Indices
-    if observations.size <= _MOST_CELLS:
-        cells, _ = block_cells([slice(None)] * observations.ndim, observations.shape)
-    else:
-        cells = np.random.default_rng(0).integers(observations.shape, size=(_MOST_CELLS, observations.ndim))
-    return cells[observations.find(cells) < 0]

@@ -1,0 +1,77 @@
+"""Choosing the command, and turning its end into an exit status."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from tcgui.cli.arguments import complete_parser, inspect_parser, window_parser
+from tcgui.cli.reading_flags import flag_of
+from tcgui.errors import AmbiguousInputError, InputError
+from tcgui.progress import CancelledError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+_MOST_CHOICES = 8
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A label that the terminal's encoding lacks must not end a finished run in an error.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except AmbiguousInputError as error:
+        return _failed(f"{error.question} {_settling(error)}", BAD_INPUT)
+    except InputError as error:
+        return _failed(str(error), BAD_INPUT)
+    except MemoryError:
+        return _failed("There is not enough free memory for this.", BAD_INPUT)
+    except (KeyboardInterrupt, CancelledError):
+        return _failed("Interrupted.", INTERRUPTED)
+    except BrokenPipeError:
+        # Python flushes once more on its way out, and would report the pipe then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+
+
+def _run(words: list[str]) -> int:
+    """Each command is imported after its arguments are parsed, so that help comes at once."""
+    match words:
+        case ["complete", *rest]:
+            given = complete_parser().parse_args(rest)
+            from tcgui.cli.complete import complete
+
+            complete(given)
+        case ["inspect", *rest]:
+            given = inspect_parser().parse_args(rest)
+            from tcgui.cli.inspect import inspect
+
+            inspect(given)
+        case _:
+            given = window_parser().parse_args(words)
+            from tcgui.cli.window import open_window
+
+            return open_window(given.files)
+    return 0
+
+
+def _settling(error: AmbiguousInputError) -> str:
+    import shlex
+
+    flag = flag_of(error.option)
+    values = [value if isinstance(value, tuple) else (value,) for value in error.choices.values()]
+    if error.option == "modes":
+        values = [(",".join(value),) for value in values]
+    answers = [shlex.join(map(str, value)) for value in values]
+    listed = " | ".join(answers[:_MOST_CHOICES] + ["..."] * (len(answers) > _MOST_CHOICES))
+    return f"Settle it with {flag} {listed}".strip()
+
+
+def _failed(message: str, status: int) -> int:
+    print(f"tcgui: {' '.join(message.splitlines())}", file=sys.stderr)
+    return status
