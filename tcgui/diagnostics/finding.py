@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -37,3 +38,7 @@ class Finding:
     place: Place
     missing_code: float | None = None
     """A value that one click declares missing."""
+
+
+def warnings_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: finding.severity is Severity.NOTE))

@@ -1,0 +1,35 @@
+"""How well each factor row's least-squares problem is conditioned."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tcgui.data.cells import Floats
+from tcgui.data.observations import Observations
+from tcgui.engine.model import CPModel
+from tcgui.engine.parallel import map_blocks, one_blas_thread, spans
+from tcgui.engine.problem import Problem
+
+_NUMBERS_AT_ONCE = 1 << 16
+
+
+def condition_numbers(observations: Observations, model: CPModel, ridge: float) -> tuple[Floats, ...]:
+    """For each mode, the condition number of each row's ZᵀZ + λI. It is infinite where that is singular."""
+    problem = Problem(observations.indices, observations.values, observations.shape)
+    numbers = tuple(np.empty(length) for length in observations.shape)
+    with one_blas_thread():
+        for mode, of_mode in enumerate(numbers):
+            for rows, gram, _ in problem.normal_equations(model.factors, mode):
+                of_mode[rows] = _conditions(gram, ridge)
+    return numbers
+
+
+def _conditions(grams: Floats, ridge: float) -> Floats:
+    rank = grams.shape[-1]
+    blocks = [grams[rows] for rows in spans(len(grams), _NUMBERS_AT_ONCE // rank**2)]
+    eigenvalues = np.concatenate(map_blocks(np.linalg.eigvalsh, blocks))
+    lowest, highest = eigenvalues[:, 0], eigenvalues[:, -1]
+    # Below this an eigenvalue is rounding, which must not pass for the ridge's work.
+    lowest = np.where(lowest > rank * np.finfo(float).eps * highest, lowest, 0.0) + ridge
+    with np.errstate(over="ignore"):
+        return np.divide(highest + ridge, lowest, out=np.full(len(grams), np.inf), where=lowest > 0)
