@@ -1,4 +1,4 @@
-"""What an xarray DataArray says beside its values."""
+"""Axes and attributes from what labelled arrays say beside their values."""
 
 from __future__ import annotations
 
@@ -6,11 +6,18 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tcgui.data.axis import Attributes, Axis
 
 if TYPE_CHECKING:
     import xarray as xr
+
+# These say how values were stored or name other variables, and would be false of an export.
+_STORAGE_ATTRIBUTES = frozenset({
+    "add_offset", "ancillary_variables", "bounds", "cell_measures", "climatology", "coordinates",
+    "missing_value", "scale_factor", "CLASS", "DIMENSION_LABELS", "DIMENSION_LIST", "NAME", "REFERENCE_LIST",
+})  # fmt: skip
 
 
 def details_of(array: xr.DataArray) -> dict[str, Any]:
@@ -22,23 +29,53 @@ def details_of(array: xr.DataArray) -> dict[str, Any]:
     }
 
 
+def labelled_axis(
+    name: str, labels: NDArray[Any], attributes: Mapping[Any, Any], annotations: dict[str, NDArray[Any]]
+) -> Axis:
+    """An axis that is ordered if its labels are numbers or times that run one way."""
+    # Dates in a model's calendar, such as one of 360 days, are objects: they compare, and become text.
+    comparable = labels.dtype.kind in "iufmM" or all(hasattr(label, "calendar") for label in labels)
+    ordered = comparable and any((run[1:] >= run[:-1]).all() for run in (labels, labels[::-1]))
+    return Axis(name, len(labels), plain_labels(labels), ordered, plain_attributes(attributes), annotations)
+
+
+def plain_labels(values: NDArray[Any]) -> NDArray[Any]:
+    """Numbers and times as they are, in this machine's byte order, and anything else as text."""
+    if values.dtype.kind in "iufmMU":
+        return values.astype(values.dtype.newbyteorder("="))
+    return np.array([_text(value) for value in values.ravel().tolist()], str).reshape(values.shape)
+
+
 def plain_attributes(attributes: Mapping[Any, Any]) -> Attributes:
+    """The numbers and texts that describe the values themselves."""
     plain: Attributes = {}
-    for name, value in attributes.items():
-        array = np.asarray(value)
-        if array.dtype.kind in "iuf":
-            plain[str(name)] = array.item() if array.size == 1 else tuple(array.ravel().tolist())
-        elif array.dtype.kind in "USb":
-            plain[str(name)] = ", ".join(array.astype(str).ravel())
+    for key, value in attributes.items():
+        name = str(key)
+        if name in _STORAGE_ATTRIBUTES or name.startswith(("_", "tcgui_", "MATLAB_")):
+            continue
+        items = np.asarray(value, object).ravel().tolist()
+        if all(isinstance(item, str | bytes | bool | np.bool_) for item in items):
+            plain[name] = ", ".join(map(_text, items))
+        elif all(isinstance(item, int | float | np.integer | np.floating) for item in items):
+            numbers = np.array(items).tolist()
+            plain[name] = numbers[0] if len(numbers) == 1 else tuple(numbers)
     return plain
+
+
+def text_attribute(attributes: Mapping[str, Any], name: str) -> str:
+    """An attribute as text, however the file stored it, or "" if there is none."""
+    return " ".join(map(_text, np.ravel(attributes.get(name, ())).tolist()))
+
+
+def _text(value: object) -> str:
+    stored = value if isinstance(value, bytes) else str(value).encode(errors="surrogateescape")
+    return stored.decode(errors="replace")
 
 
 def _axis(array: xr.DataArray, dimension: Any) -> Axis:
     along = {str(name): labels for name, labels in array.coords.items() if labels.dims == (dimension,)}
     own = along.pop(str(dimension), None)
-    annotations = {name: labels.to_numpy() for name, labels in along.items()}
+    annotations = {name: plain_labels(labels.to_numpy()) for name, labels in along.items()}
     if own is None:
         return Axis(str(dimension), array.sizes[dimension], annotations=annotations)
-    index = own.to_index()
-    ordered = own.dtype.kind in "iufmM" and (index.is_monotonic_increasing or index.is_monotonic_decreasing)
-    return Axis(str(dimension), own.size, own.to_numpy(), ordered, plain_attributes(own.attrs), annotations)
+    return labelled_axis(str(dimension), own.to_numpy(), own.attrs, annotations)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import os
-from collections.abc import Callable, Iterator
+import posixpath
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,9 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tcgui.data.cells import Integers, Shape
+from tcgui.data.cells import Indices, Integers, Shape, shape_text
 from tcgui.errors import InputError
-from tcgui.progress import CancelledError
+from tcgui.limits import require_memory
+from tcgui.progress import CancelledError, check_cancelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,15 +26,21 @@ class Variable:
     dtype: np.dtype[Any] = field(default_factory=lambda: np.dtype(object))
     load: Callable[[], NDArray[Any]] = lambda: np.empty(0)
     """Reads the values as stored, while the file is open."""
+    cells: Callable[[], Indices] | None = None
+    """If the file lists cells, reads their indices. `load` then gives one value for each."""
     dimensions: tuple[str, ...] = ()
-    """The name of each mode, or "". The variable whose only dimension is its own name labels that mode."""
+    """The name of each mode, or "". A vector of the same name beside this variable labels the mode."""
     attributes: dict[str, Any] = field(default_factory=dict)
     problem: str = ""
     """Why it cannot be read."""
     scales: dict[int, tuple[str, ...]] = field(default_factory=dict)
-    """The paths of variables that the file attaches to a mode. The first one labels it."""
+    """The paths of vectors that the file attaches to a mode. The first one labels it."""
     left_out: dict[int, Integers] = field(default_factory=dict)
     """The indices of a mode that the file's author excluded."""
+    default_fill: float | None = None
+    """What the format puts in cells that were never written."""
+    identity: Hashable = field(default_factory=object)
+    """Equal where links give one array several paths."""
     notes: tuple[str, ...] = ()
 
     @classmethod
@@ -44,6 +53,21 @@ class Archive:
     variables: dict[str, Variable]
     """By path, with / between groups and none in front."""
     attributes: dict[str, Any] = field(default_factory=dict)
+
+
+def beside(path: str, name: str) -> str:
+    """The path of `name` in the group that holds `path`."""
+    return posixpath.join(posixpath.dirname(path), name).lstrip("/")
+
+
+def loaded(variable: Variable) -> NDArray[Any]:
+    """The stored values, unless they would not fit in memory: a tiny file can declare petabytes."""
+    check_cancelled()
+    if variable.cells is None:
+        # Beside the stored values there will be their float64 copy and two masks.
+        size = math.prod(variable.shape) * (variable.dtype.itemsize + 10)
+        require_memory(size, f"An array of {shape_text(variable.shape)}")
+    return variable.load()
 
 
 @contextmanager

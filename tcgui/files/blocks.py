@@ -56,15 +56,16 @@ def cell_count(result: Result, cells: Choice) -> int:
     return result.observations.size - (0 if cells is None else len(result.observations))
 
 
-def cell_blocks(result: Result, cells: Choice) -> Iterator[Block]:
+def cell_blocks(result: Result, cells: Choice, *, column_major: bool = False) -> Iterator[Block]:
     """The chosen cells in C order, or in the order listed. There is always one block, perhaps empty."""
     observations = result.observations
     if isinstance(cells, np.ndarray):
         total = len(cells)
         batches = (cells[start : start + CELLS_AT_ONCE] for start in range(0, total or 1, CELLS_AT_ONCE))
     else:
-        total = observations.size
-        batches = (block_cells(slab, observations.shape)[0] for slab in slabs(observations.shape))
+        total, way = observations.size, -1 if column_major else 1
+        shape = observations.shape[::way]
+        batches = (np.ascontiguousarray(block_cells(slab, shape)[0][:, ::way]) for slab in slabs(shape))
     done = 0
     for indices in batches:
         check_cancelled()

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tcgui.data.cells import Shape, shape_text
+from tcgui.data.labelled import text_attribute
+from tcgui.data.naming import listing
 from tcgui.data.observations import checked_shape
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.archive import Archive, Variable
+from tcgui.files.archive import Archive, Variable, beside
 from tcgui.files.blocks import FIELDS
 
 # Attributes by which a variable names others that only describe it.
@@ -38,7 +40,7 @@ def nodes_of(archive: Archive) -> tuple[Node, ...]:
             path,
             variable.shape,
             "text" if variable.dtype.kind in "SU" else variable.dtype.name,
-            _problem(archive, path),
+            _problem(variable),
             path in plausible,
         )
         for path, variable in archive.variables.items()
@@ -47,22 +49,17 @@ def nodes_of(archive: Archive) -> tuple[Node, ...]:
 
 def chosen_path(archive: Archive, name: str | None) -> str:
     """The path of the tensor that the user named, or of the only plausible one."""
-    if name is not None:
-        path = found_path(archive, name)
-        if problem := _problem(archive, path):
-            raise InputError(f"Cannot read '{path}'. {problem}")
-        return path
-    paths = _plausible(archive)
-    if len(paths) > 1:
-        choices: dict[str, object] = {_titled(archive, path): path for path in paths}
-        question = f"The file holds several tensors: {_listed(list(choices))}. Which one is the data?"
-        raise AmbiguousInputError(question, "variable", choices)
     if not archive.variables:
         raise InputError("The file holds no arrays.")
-    if not paths:
-        likeliest = max(archive.variables, key=lambda path: _likeness(archive.variables[path]))
-        raise InputError(f"The file holds no tensor. '{likeliest}': {_problem(archive, likeliest)}")
-    return paths[0]
+    paths = [found_path(archive, name)] if name else _plausible(archive)
+    if len(paths) > 1:
+        choices: dict[str, object] = {titled(archive, path): path for path in paths}
+        question = f"The file holds several tensors: {listing(list(choices), _MOST_LISTED)}. Which one is the data?"
+        raise AmbiguousInputError(question, "variable", choices)
+    path = paths[0] if paths else max(archive.variables, key=lambda path: _likeness(archive.variables[path]))
+    if problem := _problem(archive.variables[path]):
+        raise InputError(f"Cannot read '{path}'. {problem}" if paths else f"The file holds no tensor. Of '{path}': {problem}")
+    return path
 
 
 def found_path(archive: Archive, name: str) -> str:
@@ -72,7 +69,7 @@ def found_path(archive: Archive, name: str) -> str:
         [path] if path in archive.variables else [p for p in archive.variables if p.endswith(f"/{path}")]
     )
     if len(matches) != 1:
-        raise InputError(f"The file has no '{name}'. It holds {_listed(matches or list(archive.variables))}.")
+        raise InputError(f"The file has no '{name}'. It holds {listing(matches or list(archive.variables), _MOST_LISTED)}.")
     return matches[0]
 
 
@@ -86,24 +83,7 @@ def mask_sense(path: str) -> Literal["missing", "observed", "unknown"] | None:
     return "unknown" if words & {"mask", "masked", "omega"} else None
 
 
-def is_cell_list(archive: Archive, path: str) -> bool:
-    """Whether this variable has one value a listed cell, with the indices of the cells beside it."""
-    dimensions = archive.variables[path].dimensions
-    return len(dimensions) == 1 and path not in (paths := index_paths(archive, dimensions)) and len(paths) > 1
-
-
-def index_paths(archive: Archive, dimensions: tuple[str, ...]) -> list[str]:
-    """The variables that give each listed cell's index, in the order of the modes."""
-    modes = {
-        path: int(variable.attributes["tcgui_mode"])
-        for path, variable in archive.variables.items()
-        if "tcgui_mode" in variable.attributes and variable.dimensions == dimensions
-    }
-    return sorted(modes, key=modes.__getitem__)
-
-
-def _problem(archive: Archive, path: str) -> str:
-    variable = archive.variables[path]
+def _problem(variable: Variable) -> str:
     if variable.problem:
         return variable.problem
     if variable.dtype.kind not in "biuf":
@@ -112,19 +92,19 @@ def _problem(archive: Archive, path: str) -> str:
     try:
         checked_shape(variable.shape)
     except InputError as error:
-        return "" if len(variable.shape) == 1 and is_cell_list(archive, path) else str(error)
+        return str(error)
     return ""
 
 
 def _plausible(archive: Archive) -> list[str]:
-    readable = {path: found for path, found in archive.variables.items() if not _problem(archive, path)}
+    readable = {path: found for path, found in archive.variables.items() if not _problem(found)}
     if all(name in readable for name in FIELDS):
         return [FIELDS[0]]
     describing = {
-        posixpath.join(posixpath.dirname(path), name)
-        for path, variable in readable.items()
+        beside(path, name)
+        for path, variable in archive.variables.items()
         for attribute in _REFERENCES
-        for name in str(variable.attributes.get(attribute, "")).split()
+        for name in text_attribute(variable.attributes, attribute).split()
     }
     # A broken tensor still competes, lest some lesser array be opened in its place.
     broken = {path: found for path, found in archive.variables.items() if found.problem and found.shape}
@@ -133,15 +113,16 @@ def _plausible(archive: Archive) -> list[str]:
         for path, variable in (readable | broken).items()
     }
     best = max(standing.values(), default=None)
-    return [path for path in readable if standing[path] == best]
+    # Of several paths to one array, one that names its modes is kept.
+    rivals = sorted((path for path in standing if standing[path] == best), key=lambda path: not any(archive.variables[path].dimensions))
+    distinct = {archive.variables[path].identity: path for path in reversed(rivals)}
+    return list(filter(set(distinct.values()).__contains__, archive.variables))
 
 
 def _is_mask(path: str, variable: Variable) -> bool:
-    return (
-        variable.dtype.kind == "b"
-        or (mask_sense(path) is not None and variable.dtype.kind != "f")
-        or (mask_sense(path) == "unknown")
-    )
+    # Real numbers named "observed" are likelier the data than its mask.
+    named = mask_sense(path) is not None if variable.dtype.kind != "f" else mask_sense(path) == "unknown"
+    return named or variable.dtype.kind == "b"
 
 
 def _likeness(variable: Variable) -> tuple[bool, bool, bool, int]:
@@ -150,10 +131,7 @@ def _likeness(variable: Variable) -> tuple[bool, bool, bool, int]:
     return long_modes > 1, len(variable.shape) > 2, bool(variable.problem), math.prod(variable.shape)
 
 
-def _titled(archive: Archive, path: str) -> str:
+def titled(archive: Archive, path: str) -> str:
     return f"{path} ({shape_text(archive.variables[path].shape)})"
 
 
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more or "nothing"

@@ -1,0 +1,83 @@
+"""From the named arrays of a file to the observations of one tensor."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from tcgui.data.axis import Attributes
+from tcgui.data.edits import DropIndices
+from tcgui.data.labelled import plain_attributes, text_attribute
+from tcgui.data.naming import listing
+from tcgui.data.observations import Observations
+from tcgui.files.archive import Archive, beside
+from tcgui.files.conventions import decoded_values, value_attributes
+from tcgui.files.labels import axes_of, real_name, vectors_for
+from tcgui.files.masks import apply_mask
+from tcgui.files.options import ReadOptions
+from tcgui.files.own_exports import FILE_OWNER, OWNER_MARK
+from tcgui.files.source import Source
+from tcgui.files.tree import chosen_path, nodes_of, titled
+from tcgui.progress import Progress, Task
+
+_UNNAMED = "__xarray_dataarray_variable__"
+
+
+def extracting(archive: Archive, options: ReadOptions) -> Task[Source]:
+    path = chosen_path(archive, options.variable)
+    variable = archive.variables[path]
+    yield Progress(f"Reading {path}", 0.0)
+    values, value_notes = decoded_values(variable)
+    mask_notes = apply_mask(archive, path, values, options)
+    # Other codes are taken out later, but observations refuse an infinity at once.
+    for code in filter(math.isinf, options.missing):
+        values[values == code] = np.nan
+    yield Progress("Finding the observed cells", 0.5)
+    axes, attributes = axes_of(archive, path), _attributes(archive, path)
+    name = real_name(archive, path).replace(_UNNAMED, "value")
+    if variable.cells is None:
+        observations = Observations.from_array(values, axes=axes, name=name, attributes=attributes)
+    else:
+        observations = Observations(variable.cells(), values, variable.shape, axes, name, attributes)
+    choice_notes = () if options.variable else _choice_notes(archive, path)
+    return Source(
+        observations,
+        suggestions=tuple(DropIndices.of(axes[mode], left) for mode, left in variable.left_out.items()),
+        notes=(*choice_notes, *variable.notes, *value_notes, *mask_notes, *_grid_notes(archive, path)),
+        vectors=vectors_for(archive, path),
+    )
+
+
+def _attributes(archive: Archive, path: str) -> Attributes:
+    """The tensor's own attributes, then those of the file and of its map projection under their owners."""
+    attributes = plain_attributes(value_attributes(archive.variables[path]))
+    owners = {FILE_OWNER: archive.attributes}
+    projection = str(attributes.get("grid_mapping", ""))
+    if beside(path, projection) in archive.variables:
+        owners[projection] = archive.variables[beside(path, projection)].attributes
+    for owner, owned in owners.items():
+        attributes |= {f"{owner}{OWNER_MARK}{name}": value for name, value in plain_attributes(owned).items()}
+    return attributes
+
+
+def _choice_notes(archive: Archive, path: str) -> tuple[str, ...]:
+    if "tcgui_modes" in archive.variables[path].attributes:
+        return ()
+    others = [
+        node.path
+        for node in nodes_of(archive)
+        if node.path != path and (_has_two_long_modes(node.shape) or archive.variables[node.path].problem)
+    ]
+    return (f"Read {titled(archive, path)}. The file also holds {listing(others)}.",) if others else ()
+
+
+def _grid_notes(archive: Archive, path: str) -> tuple[str, ...]:
+    named = text_attribute(archive.variables[path].attributes, "coordinates").split()
+    found = {name: archive.variables.get(beside(path, name)) for name in named}
+    grids = [name for name, variable in found.items() if variable and _has_two_long_modes(variable.shape)]
+    return (f"Coordinates that span several modes are not kept: {listing(grids)}.",) if grids else ()
+
+
+def _has_two_long_modes(shape: tuple[int, ...]) -> bool:
+    return sum(length > 1 for length in shape) > 1

@@ -1,0 +1,53 @@
+"""NumPy's .npy. Pickled objects are never loaded."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.lib import format as npy_format
+from numpy.typing import NDArray
+
+from tcgui.files.archive import Archive, Variable, loaded
+from tcgui.files.own_exports import RecordedMode, listed_tensors
+
+INDEX_TITLE = "{name}, below {size}"
+"""An exported list of cells is an array of records, and the titles of its index fields keep the shape."""
+_INDEX_TITLE = re.compile(INDEX_TITLE.format(name="(.*)", size=r"(\d+)"), re.DOTALL)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Archive]:
+    variable = array_variable(lambda: path.open("rb"))
+    is_export = not variable.problem and "completed" in (variable.dtype.names or ())
+    yield Archive(_listed_cells(variable) if is_export else {"value": variable})
+
+
+def array_variable(open_stream: Callable[[], IO[bytes]]) -> Variable:
+    """One array, known by its header until it is loaded."""
+    with open_stream() as stream:
+        is_first_version = npy_format.read_magic(stream) == (1, 0)
+        read_header = npy_format.read_array_header_1_0 if is_first_version else npy_format.read_array_header_2_0
+        shape, _, dtype = read_header(stream)
+
+    def load() -> NDArray[Any]:
+        with open_stream() as stream:
+            return npy_format.read_array(stream, allow_pickle=False)
+
+    problem = "It holds pickled Python objects, which could run code." if dtype.hasobject else ""
+    return Variable(shape, dtype, load, problem=problem)
+
+
+def _listed_cells(variable: Variable) -> dict[str, Variable]:
+    records = loaded(variable)
+    fields: Any = records.dtype.fields
+    columns = {name: Variable.of(records[name]) for name in records.dtype.names or ()}
+    titles = {name: _INDEX_TITLE.fullmatch(str(fields[name][-1])) for name in columns}
+    modes = {title[1]: RecordedMode(title[1], int(title[2]), False) for title in titles.values() if title}
+    indices = [columns.pop(name) for name, title in titles.items() if title]
+    return listed_tensors(columns, modes, indices) if modes else columns
