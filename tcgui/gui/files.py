@@ -2,14 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from tcgui.files.kinds import ARRAY_SUFFIXES, TNS_SUFFIXES
 from tcgui.gui.errors import message_box
+from tcgui.workflow.project import PROJECT_SUFFIX
 
 _MOST_RECENT = 8
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet")
+
+
+def file_filter(name: str, *suffixes: str) -> str:
+    return f"{name} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
+
+
+_ANY_FILTER = "All files (*)"
+TABLE_FILTER = f"{file_filter('Tables', *_TABLE_SUFFIXES)};;{_ANY_FILTER}"
+PROJECT_FILTER = file_filter("tcgui projects", PROJECT_SUFFIX)
+RECIPE_FILTER = file_filter("Recipes", ".json")
+DATA_FILTER = ";;".join(
+    (
+        file_filter("Data and projects", PROJECT_SUFFIX, *ARRAY_SUFFIXES, *TNS_SUFFIXES, *_TABLE_SUFFIXES),
+        PROJECT_FILTER,
+        _ANY_FILTER,
+    )
+)
 
 
 def last_folder() -> Path:
@@ -44,14 +65,17 @@ def ask_open_path(parent: QWidget, title: str, filters: str) -> Path | None:
 
 
 def ask_save_path(parent: QWidget, title: str, name: str, filters: str) -> Path | None:
-    """A path that is new, or that the user agreed to replace. Without a suffix it takes that of `name`."""
-    text = QFileDialog.getSaveFileName(parent, title, str(last_folder() / name.replace("/", "-")), filters)[0]
+    """A path that is new, or that the user agreed to replace. It ends in one of the filters' suffixes."""
+    text = QFileDialog.getSaveFileName(
+        parent, title, str(last_folder() / re.sub(r'[/\\:*?"<>|]', "-", name)), filters
+    )[0]
     if not text:
         return None
     path = Path(text)
-    if not path.suffix:
+    suffixes = re.findall(r"\*(\.[\w.]+)", filters)
+    if not path.name.lower().endswith(tuple(suffixes)):
         # The file dialog asked about the name as typed, not this one.
-        path = path.with_suffix(Path(name).suffix)
+        path = path.with_name(path.name + suffixes[0])
         if path.exists() and not _may_replace(parent, path):
             return None
     remember_folder(path)
@@ -64,3 +88,8 @@ def _may_replace(parent: QWidget, path: Path) -> bool:
     box.setStandardButtons(answer.Yes | answer.No)
     box.setDefaultButton(answer.No)
     return box.exec() == answer.Yes
+
+
+def stem_of(name: str) -> str:
+    """A dataset's name without its file's suffix, to start the name of a file made from it."""
+    return re.sub(r"(\.[A-Za-z]\w{0,6})+(?=$|:| and )", "", name).replace(": ", "-")

@@ -35,9 +35,10 @@ def icon(name: str) -> QIcon:
 
 
 def number_text(value: float, digits: int = 4) -> str:
-    if math.isnan(value):
-        return "–"
-    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e13 else f"{value:,.{digits}g}"
+    """A number as people read it: no exponent and no lost whole digits at everyday sizes."""
+    if 1000 <= abs(value) < 1e10:
+        return f"{value:,.{max(0, digits - 1 - int(math.log10(abs(value))))}f}".removesuffix(".0")
+    return "–" if math.isnan(value) else f"{value + 0.0:.{digits}g}"
 
 
 def share_text(share: float) -> str:
@@ -91,9 +92,10 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
     return widget
 
 
-def action_button(action: QAction, role: str = "", text: str = "") -> QPushButton:
+def action_button(action: QAction, role: str = "", text: str = "", *, with_icon: bool = True) -> QPushButton:
     widget = button(text or action.text().replace("&", ""), action.trigger, role)
-    widget.setIcon(action.icon())
+    if with_icon:
+        widget.setIcon(action.icon())
     widget.setEnabled(action.isEnabled())
     action.enabledChanged.connect(widget.setEnabled)
     return explain(widget, widget.text(), action.statusTip())

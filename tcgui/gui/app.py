@@ -1,0 +1,83 @@
+"""Starting the application."""
+
+from __future__ import annotations
+
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, QTimer
+from PySide6.QtWidgets import QApplication
+
+from tcgui.gui.commands.recovery import Recovery
+from tcgui.gui.errors import show_error
+from tcgui.gui.theme import Appearance, theme
+from tcgui.gui.window import Window
+from tcgui.gui.worker import Background
+from tcgui.progress import Task
+
+_COLLECT_INTERVAL_MS = 1000
+_WARM_UP_DELAY_MS = 300
+# The GUI thread waits this long for the interpreter each time Qt calls into Python during a job.
+_SWITCH_INTERVAL_S = 0.0005
+
+
+def run(paths: Sequence[str | Path] = ()) -> int:
+    application = QApplication(sys.argv[:1], applicationName="tcgui", organizationName="tcgui")
+    application.setDesktopFileName("tcgui")
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+    _log_to(folder)
+    chosen = QSettings().value("appearance")
+    theme().choose(next((each for each in Appearance if each == chosen), Appearance.SYSTEM))
+    window = Window()
+    sys.excepthook = lambda _kind, error, _traceback: show_error(window, error)
+    sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    # Left to itself, the cycle collector could destroy a widget on a worker thread.
+    gc.freeze()
+    gc.disable()
+    collector = QTimer(window, interval=_COLLECT_INTERVAL_MS)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
+
+    recovery = Recovery(window, window.document, window.opening, folder / "recovery")
+    window.show()
+    window.opening.open([Path(path) for path in paths])
+    QTimer.singleShot(0, recovery.offer)
+    QTimer.singleShot(_WARM_UP_DELAY_MS, lambda: Background(window).run(_warming_up, lambda _: None))
+    status = application.exec()
+    recovery.discard()
+    return status
+
+
+def _log_to(folder: Path) -> None:
+    logger = logging.getLogger("tcgui")
+    logger.addHandler(logging.StreamHandler())
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        file = RotatingFileHandler(folder / "tcgui.log", maxBytes=1 << 20, backupCount=1, encoding="utf-8")
+    except OSError as error:
+        logger.warning("No log is kept: %s", error)
+    else:
+        file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+        logger.addHandler(file)
+
+
+def _collect_garbage() -> None:
+    """Collect the oldest generation that is due, as Python would have."""
+    due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+    if due[0]:
+        gc.collect(max(generation for generation, is_due in enumerate(due) if is_due))
+
+
+def _warming_up() -> Task[object]:
+    """A tiny completion, which loads or compiles the engine while the user looks at the pattern."""
+    from tcgui.completion.complete import completing
+    from tcgui.completion.settings import Settings
+    from tcgui.data.planted import PlantedSpec, plant
+
+    return completing(plant(PlantedSpec(shape=(8, 8, 8), rank=2, missing=0.3)).observations, Settings())

@@ -1,0 +1,1 @@
+"""Questions put to the user. A dialog returns a record and changes nothing itself."""

@@ -1,0 +1,113 @@
+"""Fields for numbers and modes, and a fold for the rare ones."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QSizePolicy, QSpinBox, QToolButton, QWidget
+
+from tcgui.errors import InputError
+from tcgui.gui.widgets import icon, without_mnemonic
+
+
+def parse_numbers(text: str) -> tuple[float, ...]:
+    """Numbers separated by spaces or semicolons. A comma must be followed by a space: 1,5 is ambiguous."""
+    words = (word.removesuffix(",") for word in text.replace(";", " ").split())
+    return tuple(_parse_number(word, "Each value") for word in words)
+
+
+def numbers_text(numbers: Sequence[float]) -> str:
+    return " ".join(repr(number).removesuffix(".0") for number in numbers)
+
+
+def _parse_number(text: str, subject: str) -> float:
+    try:
+        number = float(text.replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{subject} must be a number such as 0.5 or 1e-3, not '{text}'.")
+    return number
+
+
+def whole_number(least: int, most: int, value: int) -> QSpinBox:
+    return QSpinBox(minimum=least, maximum=most, value=value)
+
+
+class NumberField(QLineEdit):
+    """Any real number, of any size, or none."""
+
+    def __init__(self, value: float | None = None, *, blank: str = "") -> None:
+        super().__init__(placeholderText=blank)
+        self.show_number(value)
+
+    def show_number(self, value: float | None) -> None:
+        self.setText(numbers_text(() if value is None else (value,)))
+        self.setCursorPosition(0)
+
+    def number(self) -> float | None:
+        return self.required() if self.text().strip() else None
+
+    def required(self) -> float:
+        return _parse_number(self.text().strip(), self.accessibleName())
+
+
+class Ticks(QPushButton):
+    """A drop-down list of names, any number of which can be ticked."""
+
+    changed = Signal()
+
+    def __init__(self, none: str, every: str) -> None:
+        super().__init__(autoDefault=False)
+        self.setProperty("role", "choice")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(80)
+        self._none, self._every = none, every
+        self.names: tuple[str, ...] = ()
+        self.ticked: tuple[str, ...] = ()
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self.setMenu(self._menu)
+        self.tick(())
+
+    def offer(self, names: Sequence[str]) -> None:
+        self.names = tuple(names)
+        self.tick(self.ticked)
+
+    def tick(self, names: Sequence[str]) -> None:
+        before, self.ticked = self.ticked, tuple(name for name in self.names if name in names)
+        text = self._every if self.ticked == self.names else ", ".join(self.ticked)
+        self.setText(without_mnemonic(text if self.ticked else self._none))
+        if self.ticked != before:
+            self.changed.emit()
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        self._menu.addAction(self._none, lambda: self.tick(()))
+        self._menu.addAction(self._every, lambda: self.tick(self.names))
+        self._menu.addSeparator()
+        for name in self.names:
+            flipped = list({name} ^ set(self.ticked))
+            action = self._menu.addAction(without_mnemonic(name))
+            action.triggered.connect(lambda _=False, names=flipped: self.tick(names))
+            action.setCheckable(True)
+            action.setChecked(name in self.ticked)
+
+
+class Fold(QToolButton):
+    """A heading that shows and hides what is rarely needed."""
+
+    def __init__(self, text: str, content: QWidget) -> None:
+        super().__init__(
+            text=text, checkable=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+        )
+        self.setProperty("role", "fold")
+        self._content = content
+        self.toggled.connect(self._show_content)
+        self._show_content(False)
+
+    def _show_content(self, shown: bool) -> None:
+        self.setIcon(icon("down" if shown else "right"))
+        self._content.setVisible(shown)

@@ -1,0 +1,104 @@
+"""The tabs. A view is imported and built when it is first shown, so that the window opens quickly."""
+
+from __future__ import annotations
+
+import pkgutil
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from tcgui.diagnostics.finding import Place
+from tcgui.gui.document import Document
+from tcgui.gui.widgets import action_button, column, frame, label, picture, row, tooltip
+
+if TYPE_CHECKING:
+    from tcgui.gui.views.base import DocumentView
+
+TABS = {
+    "Pattern": "Where the holes are.",
+    "Fit": "How the fit converged, and how closely it follows the observations.",
+    "Factors": "The components of the model, and the rows that dominate them.",
+    "Result": "The completed data, and how far to trust each cell.",
+    "Validation": "How the fills did on cells that were held out.",
+    "Compare": "Runs side by side.",
+    "Numbers": "The values as a table, to read and copy.",
+}
+
+
+class _Page(QWidget):
+    def __init__(self, document: Document, name: str, again: QAction) -> None:
+        super().__init__()
+        self._document, self._name = document, name
+        self._view: DocumentView | None = None
+        message = label("This run was made before your latest edits.")
+        line = row(picture("warning", 16), message, action_button(again, "link", "Complete again"))
+        line.setContentsMargins(10, 3, 6, 3)
+        line.setStretch(1, 1)
+        self._stale = frame(line, "banner")
+        self._layout = column(self._stale)
+        self._layout.setSpacing(0)
+        self.setLayout(self._layout)
+        document.result_changed.connect(self._follow_run)
+        document.live_changed.connect(self._follow_run)
+        self._follow_run()
+
+    @property
+    def view(self) -> DocumentView:
+        if self._view is None:
+            self._view = pkgutil.resolve_name(f"tcgui.gui.views.{self._name.lower()}:{self._name}View")(
+                self._document
+            )
+            self._layout.addWidget(self._view, 1)
+            self._view.show()
+        return self._view
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self.view.show()
+
+    def _follow_run(self) -> None:
+        document = self._document
+        stale = document.run is not None and document.live is None and document.is_stale(document.run)
+        self._stale.setVisible(stale and self._name != "Pattern")
+
+
+class Tabs(QTabWidget):
+    def __init__(self, document: Document, complete: QAction) -> None:
+        super().__init__(accessibleName="Views")
+        self._document = document
+        self._pages = {name: _Page(document, name, complete) for name in TABS}
+        self._following = False
+        for name, page in self._pages.items():
+            self.setTabToolTip(self.addTab(page, name), tooltip(TABS[name]))
+        self.currentChanged.connect(self._stop_following)
+        document.place_requested.connect(self._show_place)
+        document.datasets_changed.connect(self._follow_dataset)
+
+    def view(self, name: str) -> DocumentView:
+        return self._pages[name].view
+
+    def raise_tab(self, name: str) -> None:
+        self.setCurrentWidget(self._pages[name])
+
+    def follow_fit(self) -> None:
+        """From Pattern, go to the live curves and later to the result, unless the user takes over."""
+        if self.currentWidget() is self._pages["Pattern"]:
+            self.raise_tab("Fit")
+            self._following = True
+
+    def follow_result(self, runs: int) -> None:
+        if self._following:
+            self.raise_tab("Result" if runs == 1 else "Compare")
+
+    def _stop_following(self) -> None:
+        self._following = False
+
+    def _follow_dataset(self) -> None:
+        self._following = False
+        if not self._document.runs and self._document.live is None:
+            self.raise_tab("Pattern")
+
+    def _show_place(self, place: Place) -> None:
+        name = place.view.value.capitalize()
+        self.raise_tab(name)
+        self.view(name).show_place(place)
