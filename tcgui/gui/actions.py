@@ -1,4 +1,4 @@
-"""Everything that the user can ask for, as one table: title, shortcut, help, effect, and when it is possible."""
+"""All that the user can ask for, as one table: title, shortcut, help, effect, and when it is possible."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ MENUS = {
     "&File": "open open_choosing open_by_recipe read_again recent samples - save save_as close - "
     "export export_factors export_report save_recipe - quit",
     "&Edit": f"undo redo - {' '.join(EDIT_DIALOGS.values())}",
-    "&Model": "complete cancel_fit continue - apply_model - reuse_settings rename_run delete_run",
+    "&Model": "complete cancel_fit continue - test apply_model - reuse_settings rename_run delete_run",
     "&View": f"{' '.join(TABS)} - panels appearance reset_layout",
     "&Help": "guide about",
 }
@@ -77,8 +77,10 @@ def _table(window: Window) -> Iterator[Entry]:
     yield from (
         Entry("open", "&Open…", opening.browse, shortcut=_Key.Open, icon="open",
               help="Open a table, an array file or a project."),
-        Entry("open_choosing", "Open with o&ptions…", partial(opening.browse, choose=True), shortcut="Ctrl+Shift+O"),
-        Entry("open_by_recipe", "Open with a rec&ipe…", opening.browse_with_recipe),
+        Entry("open_choosing", "Open with o&ptions…", partial(opening.browse, choose=True),
+              shortcut="Ctrl+Shift+O", help="Choose the columns or the dataset yourself."),
+        Entry("open_by_recipe", "Open with a rec&ipe…", opening.browse_with_recipe,
+              help="Repeat saved reading options, edits and settings on new data."),
         Entry("read_again", "Readin&g options…", opening.read_again,
               lambda: document.current and document.current.paths,
               help="See how the file was read, and read it again with other choices."),
@@ -88,9 +90,12 @@ def _table(window: Window) -> Iterator[Entry]:
         Entry("close", "&Close dataset", project.close_dataset, data, "Ctrl+W"),
         Entry("export", "&Export…", exporting.result, run, "Ctrl+E", icon="export",
               help="Write the completed data, with each cell's interval and status."),
-        Entry("export_factors", "Export &factors…", exporting.factors, run),
-        Entry("export_report", "Export repor&t…", exporting.report, run),
-        Entry("save_recipe", "Sa&ve recipe…", exporting.recipe, data),
+        Entry("export_factors", "Export &factors…", exporting.factors, run,
+              help="Write the loadings of each mode as a labelled table."),
+        Entry("export_report", "Export repor&t…", exporting.report, run,
+              help="Write one web page on the data, the fit and how far to trust it."),
+        Entry("save_recipe", "Sa&ve recipe…", exporting.recipe, data,
+              help="Keep the reading options, edits and settings, to repeat them on new data."),
         Entry("quit", "&Quit", window.close, shortcut="Ctrl+Q"),
         Entry("undo", "&Undo", editing.undo, lambda: document.current and document.current.earlier,
               _Key.Undo, icon="undo"),
@@ -102,7 +107,10 @@ def _table(window: Window) -> Iterator[Entry]:
               help="Stop the fit. Any result that it has reached is kept."),
         Entry("continue", "C&ontinue", fitting.resume, lambda: fitting.unfinished, "Ctrl+Shift+Return",
               help="Take up the fit where it stopped."),
-        Entry("apply_model", "&Apply a saved model…", fitting.apply_model, idle),
+        Entry("test", "&Test me…", fitting.ask_trial, idle,
+              help="Hide some measured cells, fill them again, and see how the fills did."),
+        Entry("apply_model", "&Apply a saved model…", fitting.apply_model, idle,
+              help="Fill new slices with a model that was fitted to other data."),
         Entry("reuse_settings", "&Use this run's settings", reuse_settings, run),
         Entry("rename_run", "&Rename run…", partial(rename_run, window, document), run),
         Entry("delete_run", "&Delete run…", partial(delete_run, window, document), run),

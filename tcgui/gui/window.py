@@ -46,7 +46,7 @@ class Window(QMainWindow):
         self._may_close = False
 
         self.start = StartScreen(self.opening, commands)
-        self.tabs = Tabs(document, commands["complete"])
+        self.tabs = Tabs(document, commands)
         self._centre = QStackedWidget()
         self._centre.addWidget(self.start)
         self._centre.addWidget(self.tabs)

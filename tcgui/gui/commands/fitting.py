@@ -13,6 +13,8 @@ from PySide6.QtWidgets import QWidget
 from tcgui.completion.records import Fit, Search
 from tcgui.completion.result import Result
 from tcgui.completion.settings import Settings
+from tcgui.data.edits import Edit, SetAside
+from tcgui.data.observations import Observations
 from tcgui.data.region import Region
 from tcgui.engine.model import StopReason
 from tcgui.errors import InputError
@@ -50,7 +52,7 @@ class Fitting(QObject):
         self._fitted: OpenDataset | None = None
         self._cancelled: _Unfinished | None = None
         document.fit_requested.connect(self._complete_with)
-        document.trial_requested.connect(self._try)
+        document.trial_requested.connect(lambda region: self._try(lambda _: region))
         document.datasets_changed.connect(self._forget_closed)
 
     @property
@@ -98,6 +100,15 @@ class Fitting(QObject):
 
         ApplyModelDialog(self._window, self._document).ask(apply)
 
+    def ask_trial(self) -> None:
+        from tcgui.gui.dialogs.cell_edits import TrialDialog
+
+        def begin(hiding: Edit) -> None:
+            assert isinstance(hiding, SetAside)
+            self._try(hiding.area.region)
+
+        TrialDialog(self._window, self._document).ask(begin)
+
     def _complete_with(self, settings: Settings) -> None:
         self._form.show_settings(settings)
         self._begin([settings])
@@ -107,6 +118,8 @@ class Fitting(QObject):
         if opened is None or self._refuse_if_busy():
             return
 
+        scheduler = self._form.scheduler_address
+
         def step(number: int) -> None:
             if number == len(every):
                 self._announce(opened, number)
@@ -115,7 +128,9 @@ class Fitting(QObject):
             title = (
                 "Completing" if len(every) == 1 else f"Rank {settings.rank} ({number + 1} of {len(every)})"
             )
-            work = partial(running, opened.dataset, settings, resume, opened.observations)
+            work = partial(
+                running, opened.dataset, settings, resume, opened.observations
+            )
             self._start(opened, title, work, settings, partial(step, number + 1))
 
         step(0)
@@ -170,7 +185,7 @@ class Fitting(QObject):
         if opened is self._document.current:
             self.finished.emit(count)
 
-    def _try(self, region: Region) -> None:
+    def _try(self, region: Callable[[Observations], Region]) -> None:
         observations = self._document.observations
         if observations is None or self._refuse_if_busy():
             return
@@ -185,11 +200,16 @@ class Fitting(QObject):
             self._job = None
 
         try:
-            work = partial(trying, observations, region, self._form.settings())
+            settings, scheduler = self._form.settings(), self._form.scheduler_address
         except InputError as error:
             show_error(self._window, error, "Test me")
         else:
-            self._job = self._jobs.start("Testing the region", work, done, stopped=stopped)
+            self._job = self._jobs.start(
+                "Testing the region",
+                lambda: trying(observations, region(observations), settings),
+                done,
+                stopped=stopped,
+            )
             self._jobs.changed.emit()
 
     def _refuse_if_busy(self) -> bool:

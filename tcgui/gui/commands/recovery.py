@@ -16,7 +16,7 @@ from tcgui.gui.errors import message_box
 from tcgui.gui.worker import Background
 from tcgui.workflow.project import PROJECT_SUFFIX, saving
 
-_DELAY_MS = 10_000
+_DELAY_MS = 5_000
 
 
 def _lock_of(copy: Path) -> QLockFile:
@@ -36,7 +36,7 @@ class Recovery(QObject):
         self._background = Background(self)
         self.timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self.timer.timeout.connect(self._keep_copy)
-        document.modified_changed.connect(self.timer.start)
+        document.modified_changed.connect(self._schedule)
 
     def offer(self) -> None:
         for copy in sorted(self._copy.parent.glob(f"*{PROJECT_SUFFIX}")):
@@ -66,6 +66,11 @@ class Recovery(QObject):
         box.addButton("Ask next time", QMessageBox.ButtonRole.RejectRole)
         box.setDefaultButton(recover)
         box.open()
+
+    def _schedule(self) -> None:
+        # Restarting the timer would put the copy off for as long as the user keeps working.
+        if not self.timer.isActive():
+            self.timer.start()
 
     def _keep_copy(self) -> None:
         if self._background.busy:

@@ -60,6 +60,9 @@ class _AreaDialog(EditDialog):
         self.refresh_on(*(field.textChanged for field in (self.slope, self.low, self.high)))
         self._follow_kind()
 
+    def edit(self) -> Edit | None:
+        return None if (area := self.area()) is None else SetAside(area)
+
     def area(self) -> Area | None:
         ends = (sorted(field.slider.value() for field in pair) for pair in self.ranges)
         spans = {mode: np.arange(first, last + 1) for mode, (first, last) in enumerate(ends)}
@@ -110,8 +113,13 @@ class SetAsideDialog(_AreaDialog):
         purpose = "Observations that you distrust become holes, and get filled."
         super().__init__(parent, document, "Set cells aside", purpose, "Set aside")
 
-    def edit(self) -> Edit | None:
-        return None if (area := self.area()) is None else SetAside(area)
+
+class TrialDialog(_AreaDialog):
+    assurance = "Your data are not changed."
+
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        purpose = "Hide measured cells, fill them again with the present settings, and see how the fills did."
+        super().__init__(parent, document, "Test me", purpose, "Test")
 
 
 class NotApplicableDialog(_AreaDialog):

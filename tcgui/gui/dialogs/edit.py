@@ -17,8 +17,10 @@ from tcgui.gui.worker import Background
 
 
 class EditDialog(Dialog[Edit]):
+    assurance = "You can undo this, and your file is never changed."
+
     def __init__(self, parent: QWidget, document: Document, title: str, purpose: str, verb: str) -> None:
-        super().__init__(parent, title, f"{purpose} You can undo this, and your file is never changed.", verb)
+        super().__init__(parent, title, f"{purpose} {self.assurance}", verb)
         assert document.observations is not None
         self.observations: Observations = document.observations
         self.selection = document.selection

@@ -34,7 +34,7 @@ class RenameDialog(EditDialog):
 
 class OrderedDialog(EditDialog):
     def __init__(self, parent: QWidget, document: Document, mode: int = 0) -> None:
-        purpose = "In an ordered mode, neighbouring indices are neighbours in the world, as times and wavelengths are."
+        purpose = "In an ordered mode, such as time or wavelength, neighbouring indices are alike."
         super().__init__(parent, document, "Declare a mode ordered", purpose, "Declare")
         self.mode = self.mode_choice("Mode", "The mode to declare ordered or not.", mode)
         self.ordered = self.form.add(

@@ -16,8 +16,8 @@ from tcgui.gui.widgets import STRETCH, Form, column, empty_out, label, number_te
 from tcgui.gui.worker import Background
 
 _STATUS_HELP = (
-    "Observed cells were measured. Supported fills are fixed by the observations, and weak ones are doubtful. "
-    "Undetermined and excluded cells stay missing."
+    "Observed cells were measured. Supported fills are fixed by the observations, and weak ones are "
+    "doubtful. Undetermined and excluded cells stay missing."
 )
 _ROLES = {Status.WEAK: "warning", Status.UNDETERMINED: "error"}
 

@@ -84,7 +84,7 @@ class DataPanel(QWidget):
         content.setContentsMargins(10, 4, 10, 6)
         content.setSpacing(8)
         self.setLayout(column(scrolling(content)))
-        self.setMinimumWidth(15 * self.fontMetrics().height())
+        self.setMinimumWidth(17 * self.fontMetrics().height())
 
         document.datasets_changed.connect(self._list_datasets)
         document.modified_changed.connect(self._list_datasets)
@@ -119,11 +119,10 @@ class DataPanel(QWidget):
             return
         add = self._summary.add_fact
         add("Shape", shape_text(observations.shape), "The number of indices in each mode.")
+        add("Observations", f"{len(observations):,}", "The cells that were measured.")
         if report is None:
-            add("Observed", f"{len(observations):,}", "The cells that were measured.")
             return
-        observed = f"{len(observations):,} ({share_text(report.share_observed)})"
-        add("Observed", observed, "The cells that were measured, and their share of those that apply.")
+        add("Observed", share_text(report.share_observed), "The measured share of the cells that apply.")
         add("Holes", f"{report.missing:,}", "The cells that apply but have no measurement.")
         sentence = "The highest rank whose model has no more parameters than there are observations."
         add("Rank supported", f"up to {report.supported_rank:,}", sentence)

@@ -5,26 +5,22 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from tcgui.gui.document import Document
+from tcgui.gui.panels.runs import RunList
 from tcgui.gui.panels.settings import SettingsForm
-from tcgui.gui.theme import theme
 from tcgui.gui.widgets import (
     Form,
     action_button,
     column,
     empty_out,
     explain,
-    icon,
     label,
     number_text,
     row,
-    scrolling,
     share_text,
-    tooltip,
 )
 from tcgui.gui.worker import Background
 
@@ -33,12 +29,8 @@ if TYPE_CHECKING:
     from tcgui.workflow.dataset import Dataset
     from tcgui.workflow.truth import TruthComparison
 
-ERROR_HELP = "The root-mean-square error on held-out cells that chose nothing, in the units of the data."
-RELATIVE_ERROR_HELP = (
-    "The held-out error in standard deviations of the data: 0 is perfect, 1 is no better than a mean."
-)
-COVERAGE_HELP = "The share of the held-out cells that lay inside their 90% interval. Near 90% is right."
-_STALE_HELP = "The data have been edited since this run was made."
+_ERROR_HELP = "The root-mean-square error on held-out cells that chose nothing, in the units of the data."
+_COVERAGE_HELP = "The share of the held-out cells that lay inside their 90% interval. Near 90% is right."
 
 
 def _compared(dataset: Dataset, result: Result) -> TruthComparison | None:
@@ -75,15 +67,15 @@ class ModelPanel(QWidget):
         )
         self.plain.toggled.connect(document.set_plain)
 
-        settings = column(form, row(self.complete, self.cancel, self.resume))
         runs = column(label("Runs", "heading"), self.runs, self._scores, self.plain)
-        content = column(settings, runs)
-        content.setContentsMargins(10, 4, 10, 0)
-        content.setSpacing(12)
-        footer = column(self.export)
-        footer.setContentsMargins(10, 0, 10, 10)
-        self.setLayout(column(scrolling(content), footer))
-        self.setMinimumWidth(17 * self.fontMetrics().height() - 20)
+        runs.setStretch(1, 1)
+        content = column(form, row(self.complete, self.cancel, self.resume), runs, self.export)
+        content.setContentsMargins(10, 4, 10, 10)
+        content.setSpacing(10)
+        content.setStretch(2, 1)
+        form.more.toggled.connect(lambda unfolded: content.setStretch(0, 3 * unfolded))
+        self.setLayout(content)
+        self.setMinimumWidth(18 * self.fontMetrics().height())
 
         document.result_changed.connect(self._show_result)
         self._show_result()
@@ -100,8 +92,8 @@ class ModelPanel(QWidget):
         if (validation := result.validation) is None:
             self._scores.addRow(label("There are too few observations for an estimate of error.", "warning"))
         else:
-            self._scores.add_fact("Held-out error", number_text(validation.error, 3), ERROR_HELP)
-            self._scores.add_fact("Inside interval", share_text(validation.coverage), COVERAGE_HELP)
+            self._scores.add_fact("Held-out error", number_text(validation.error, 3), _ERROR_HELP)
+            self._scores.add_fact("Inside interval", share_text(validation.coverage), _COVERAGE_HELP)
         if (dataset := self._document.dataset) is not None and dataset.truth is not None:
             self._background.run(lambda: _compared(dataset, result), self._show_truth)
 
@@ -119,47 +111,3 @@ class ModelPanel(QWidget):
         if truth.error is not None:
             sentence = "The root-mean-square error of the fills against the tensor without its noise."
             add("Error of the fills", number_text(truth.error, 3), sentence)
-
-
-class RunList(QTreeWidget):
-    def __init__(self, document: Document) -> None:
-        super().__init__(rootIsDecorated=False, contextMenuPolicy=Qt.ContextMenuPolicy.ActionsContextMenu)
-        self._document = document
-        explain(self, "Runs", "Every completion of this dataset. Choose one to look at it or export it.")
-        self.setHeaderLabels(["Run", "Relative error"])
-        self.headerItem().setToolTip(1, tooltip(RELATIVE_ERROR_HELP))
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.setMinimumHeight(100)
-        self.currentItemChanged.connect(self._choose)
-        document.runs_changed.connect(self._fill)
-        document.result_changed.connect(self._mark_current)
-        theme().changed.connect(self._fill)
-        self._fill()
-
-    def _fill(self) -> None:
-        self.blockSignals(True)
-        self.clear()
-        for run in self._document.runs:
-            validation, stale = run.result.validation, self._document.is_stale(run)
-            error = "–" if validation is None else number_text(validation.relative_error, 3)
-            item = QTreeWidgetItem(self, [run.name, f"{error} (stale)" if stale else error])
-            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            item.setToolTip(0, tooltip(f"{run.name}. {run.result.method}"))
-            item.setToolTip(1, tooltip(_STALE_HELP if stale else RELATIVE_ERROR_HELP))
-            if stale:
-                item.setIcon(0, icon("warning"))
-                item.setForeground(1, QColor(theme().colours.muted))
-        self.blockSignals(False)
-        self._mark_current()
-
-    def _mark_current(self) -> None:
-        runs, run = self._document.runs, self._document.run
-        if run is not None and (item := self.topLevelItem(runs.index(run))) is not None:
-            self.setCurrentItem(item)
-
-    def _choose(self, item: QTreeWidgetItem | None) -> None:
-        if item is not None:
-            self._document.choose_run(self._document.runs[self.indexOfTopLevelItem(item)])

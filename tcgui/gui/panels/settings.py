@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import cast
 
 from msgspec import structs
-from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QSpinBox, QWidget
 
 from tcgui.completion.settings import Mode, Settings, Warp
 from tcgui.errors import InputError
 from tcgui.gui.document import Document, OpenDataset
 from tcgui.gui.fields import Fold, NumberField, Ticks, whole_number
-from tcgui.gui.widgets import Form, choice, column, explain, frame, row
+from tcgui.gui.widgets import Form, choice, column, explain, frame, label, row, scrolling
 from tcgui.limits import MAX_RANK
 
 _FIRST_RANK = 3
@@ -32,11 +33,18 @@ class SettingsForm(QWidget):
         self.manual = explain(
             QRadioButton("Manual"), "Manual", "Fit the plain CP model of a rank you choose."
         )
-        manual_fields, rare_fields = frame(self._manual_form()), frame(self._rare_form())
+        manual_fields, rare_fields = frame(self._manual_form()), scrolling(self._rare_form())
         self.more = explain(
             Fold("More settings", rare_fields), "More settings", "Settings that are rarely needed."
         )
-        self.setLayout(column(row(self.automatic, self.manual), manual_fields, self.more, rare_fields))
+        rare_fields.setMinimumHeight(4 * self.fontMetrics().height())
+        self._remote = label(role="muted")
+        layout = column(row(self.automatic, self.manual), manual_fields, self.more, rare_fields, self._remote)
+        layout.setStretch(3, 1)
+        self.setLayout(layout)
+        for field in self.findChildren(QSpinBox):
+            # Its own size hint makes room for the largest number, which would widen the panel.
+            field.setMinimumWidth(60)
 
         manual_fields.hide()
         self.manual.toggled.connect(manual_fields.setVisible)
@@ -49,6 +57,8 @@ class SettingsForm(QWidget):
         ):
             signal.connect(self._count_changes)
         self.rank.valueChanged.connect(self._follow_rank)
+        self.scheduler.textChanged.connect(self._follow_scheduler)
+        self._follow_scheduler()
         document.observations_changed.connect(self._follow_data)
         self.show_settings(Settings())
         self._follow_data()
@@ -75,6 +85,8 @@ class SettingsForm(QWidget):
 
     def _rare_form(self) -> Form:
         form = Form()
+        form.setContentsMargins(0, 0, 2, 0)
+        form.setVerticalSpacing(4)
         self.nonnegative = form.add(
             "Non-negative",
             Ticks("No mode", "All modes"),
@@ -106,7 +118,7 @@ class SettingsForm(QWidget):
         self.minimum = form.add("Minimum", NumberField(blank="no limit"), limit.format("below"))
         self.maximum = form.add("Maximum", NumberField(blank="no limit"), limit.format("above"))
         self.robust = form.add(
-            "Robust", QCheckBox("Resist outliers"), "Give less weight to observations far from the model."
+            "Resist outliers", QCheckBox(), "Give less weight to observations far from the model."
         )
         self.starts = form.add(
             "Starts", whole_number(1, 1000, 1), "How many starting points to fit from. The best fit is kept."
@@ -120,7 +132,16 @@ class SettingsForm(QWidget):
         self.seed = form.add(
             "Seed", whole_number(0, _LARGEST_INT, 0), "The same seed gives the same result on the same data."
         )
+        self.scheduler = form.add(
+            "Dask scheduler",
+            QLineEdit(str(QSettings().value("scheduler", "")), placeholderText="this computer"),
+            "An address such as tcp://host:8786. The data are sent there, and the fits run on its workers.",
+        )
         return form
+
+    @property
+    def scheduler_address(self) -> str | None:
+        return self.scheduler.text().strip() or None
 
     def settings(self) -> Settings:
         if self.automatic.isChecked():
@@ -176,6 +197,13 @@ class SettingsForm(QWidget):
         self.last_rank.setMinimum(rank)
         if single:
             self.last_rank.setValue(rank)
+
+    def _follow_scheduler(self) -> None:
+        """The address is kept between sittings, so it stays on view: the data leave this computer."""
+        address = self.scheduler_address
+        QSettings().setValue("scheduler", address or "")
+        self._remote.setText(f"Fits run on {address}")
+        self._remote.setVisible(address is not None)
 
     def _follow_data(self) -> None:
         current = self._document.current

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pkgutil
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QShowEvent
@@ -26,17 +27,28 @@ TABS = {
 }
 
 
+def _banner(sign: str, text: str, *controls: QWidget) -> QWidget:
+    line = row(picture(sign, 16), label(text), *controls)
+    line.setContentsMargins(10, 3, 6, 3)
+    line.setStretch(1, 1)
+    return frame(line, "banner")
+
+
 class _Page(QWidget):
-    def __init__(self, document: Document, name: str, again: QAction) -> None:
+    def __init__(self, document: Document, name: str, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._document, self._name = document, name
         self._view: DocumentView | None = None
-        message = label("This run was made before your latest edits.")
-        line = row(picture("warning", 16), message, action_button(again, "link", "Complete again"))
-        line.setContentsMargins(10, 3, 6, 3)
-        line.setStretch(1, 1)
-        self._stale = frame(line, "banner")
-        self._layout = column(self._stale)
+        self._stale = _banner(
+            "warning",
+            "This run was made before your latest edits.",
+            action_button(actions["complete"], "link", "Complete again"),
+        )
+        ready = action_button(actions["Result"], "link", "Show it")
+        self._provisional = _banner("note", "A first result is ready, and is still being improved.", ready)
+        if name == "Result":
+            ready.hide()
+        self._layout = column(self._stale, self._provisional)
         self._layout.setSpacing(0)
         self.setLayout(self._layout)
         document.result_changed.connect(self._follow_run)
@@ -60,13 +72,15 @@ class _Page(QWidget):
         document = self._document
         stale = document.run is not None and document.live is None and document.is_stale(document.run)
         self._stale.setVisible(stale and self._name != "Pattern")
+        provisional = document.live is not None and document.live.result is not None
+        self._provisional.setVisible(provisional and self._name != "Pattern")
 
 
 class Tabs(QTabWidget):
-    def __init__(self, document: Document, complete: QAction) -> None:
+    def __init__(self, document: Document, actions: Mapping[str, QAction]) -> None:
         super().__init__(accessibleName="Views")
         self._document = document
-        self._pages = {name: _Page(document, name, complete) for name in TABS}
+        self._pages = {name: _Page(document, name, actions) for name in TABS}
         self._following = False
         for name, page in self._pages.items():
             self.setTabToolTip(self.addTab(page, name), tooltip(TABS[name]))
