@@ -56,6 +56,9 @@ def complete_parser() -> ArgumentParser:
     )
     _add_output_flags(parser)
     _add_model_flags(parser)
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="Run the independent fits on this Dask cluster."
+    )
     add_reading_flags(parser)
     return parser
 

@@ -30,7 +30,7 @@ def complete(given: Namespace) -> None:
     if not given.quiet:
         show(data_rows(source))
 
-    run = perform(running(dataset, settings, observations=observations), given.quiet)
+    run = perform(running(dataset, settings, None, observations, given.scheduler), given.quiet)
     if given.plain:
         run = replace(run, result=run.result.plain())
     dataset = replace(dataset, recipe=run.recipe, runs=(*dataset.runs, run))

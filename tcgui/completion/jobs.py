@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, wait
-from typing import TypeVar
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import nullcontext
+from typing import Any, TypeVar
 
-from tcgui.progress import Progress, Task, between, finish
+from tcgui.progress import Progress, Task, between, cancellable, finish
 
 T = TypeVar("T")
+
+_SECONDS_BETWEEN_REPORTS = 0.05
+
+
+class _Stop(threading.Event):
+    """Stops the jobs on threads of this process. It reaches another process as None."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()
 
 
 def running_all(jobs: Sequence[Callable[[], Task[T]]], executor: Executor | None) -> Task[list[T]]:
@@ -18,17 +29,25 @@ def running_all(jobs: Sequence[Callable[[], Task[T]]], executor: Executor | None
         for number, job in enumerate(jobs):
             results.append((yield from between(number / len(jobs), (number + 1) / len(jobs), job())))
         return results
-    futures = [executor.submit(_run, job) for job in jobs]
+    stop, futures = _Stop(), list[Future[T]]()
     try:
-        while pending := [future for future in futures if not future.done()]:
-            done = len(jobs) - len(pending)
-            yield Progress(f"Fitting, {done} of {len(jobs)} done", done / len(jobs))
-            wait(pending, 0.1, FIRST_COMPLETED)
+        for job in jobs:
+            yield Progress(f"Fitting, 0 of {len(jobs)} done", 0.0)
+            futures.append(executor.submit(_run, job, stop))
+        pending = set(futures)
+        while pending:
+            done, pending = wait(pending, _SECONDS_BETWEEN_REPORTS, FIRST_COMPLETED)
+            for future in done:
+                future.result()  # A failure need not wait for the other jobs.
+            count = len(jobs) - len(pending)
+            yield Progress(f"Fitting, {count} of {len(jobs)} done", count / len(jobs))
         return [future.result() for future in futures]
     finally:
         for future in futures:
             future.cancel()
+        stop.set()
 
 
-def _run(job: Callable[[], Task[T]]) -> T:
-    return finish(job())
+def _run(job: Callable[[], Task[T]], stop: _Stop | None) -> T:
+    with nullcontext() if stop is None else cancellable(stop):
+        return finish(job())

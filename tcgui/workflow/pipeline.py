@@ -39,15 +39,31 @@ def repeating(paths: Sequence[str | Path], recipe: Recipe) -> Task[Dataset]:
 
 
 def running(
-    dataset: Dataset, settings: Settings, resume: Fit | None = None, observations: Observations | None = None
+    dataset: Dataset,
+    settings: Settings,
+    resume: Fit | None = None,
+    observations: Observations | None = None,
+    scheduler: str | None = None,
 ) -> Task[Run]:
     """Complete the edited data. A caller that holds them already passes them as `observations`."""
-    yield Progress("Starting", 0.0)
+    edited = dataset.edited() if observations is None else observations
+    result = yield from completing_on(scheduler, edited, settings, resume)
+    return _run(dataset, _run_name(settings), result)
+
+
+def completing_on(
+    scheduler: str | None, observations: Observations, settings: Settings, resume: Fit | None = None
+) -> Task[Result]:
+    """Complete on the Dask cluster at an address, or with none on this computer."""
+    yield Progress(f"Connecting to {scheduler}" if scheduler else "Starting", 0.0)
     from tcgui.completion.complete import completing
 
-    edited = dataset.edited() if observations is None else observations
-    result = yield from completing(edited, settings, resume=resume)
-    return _run(dataset, _run_name(settings), result)
+    if not scheduler:
+        return (yield from completing(observations, settings, resume=resume))
+    from tcgui.workflow.cluster import Cluster
+
+    with Cluster(scheduler) as cluster:
+        return (yield from completing(observations, settings, resume=resume, executor=cluster))
 
 
 def extending(dataset: Dataset, run: Run, mode: int, observations: Observations | None = None) -> Task[Run]:

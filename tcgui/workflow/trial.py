@@ -13,6 +13,7 @@ from tcgui.data.observations import Observations
 from tcgui.data.region import Region
 from tcgui.errors import InputError
 from tcgui.progress import Progress, Task
+from tcgui.workflow.pipeline import completing_on
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,16 +51,16 @@ class Trial:
         return " ".join(sentences)
 
 
-def trying(observations: Observations, region: Region, settings: Settings) -> Task[Trial]:
+def trying(
+    observations: Observations, region: Region, settings: Settings, scheduler: str | None = None
+) -> Task[Trial]:
     yield Progress("Hiding the region", 0.0)
     hidden = region.contains(observations.indices, observations.shape)
     if not hidden.any():
         raise InputError("That region has no observed cells to hide.")
     if hidden.all():
         raise InputError("That region holds every observation, which leaves none to fill it from.")
-    from tcgui.completion.complete import completing
-
-    result = yield from _without_details(completing(observations.keeping(~hidden), settings))
+    result = yield from _without_details(completing_on(scheduler, observations.keeping(~hidden), settings))
     indices, measured = observations.indices[hidden], observations.values[hidden]
     refilled = result.at(indices)
     misses = refilled.values - measured
