@@ -11,6 +11,7 @@ import numpy as np
 
 from tcgui.data.cells import Flags, shape_text
 from tcgui.data.observations import Observations
+from tcgui.diagnostics.corner import decisive_corner
 from tcgui.diagnostics.fixedness import Determinacy, Fixedness
 from tcgui.diagnostics.null_space import free_motion
 from tcgui.diagnostics.reduction import contracted, core
@@ -21,6 +22,7 @@ from tcgui.limits import MAX_RANK, require_memory
 from tcgui.progress import check_cancelled
 
 _PATIENCE_WHEN_DECISIVE = 20
+_PATIENCE_WITH_A_CORNER = 0.2
 _CELLS_AT_ONCE = 1 << 18
 
 
@@ -38,12 +40,17 @@ def determinacy(
     if pattern.is_full:
         return Determinacy(rank, pattern.rows)
     random = np.random.default_rng(seed)
+    if rank > 1 and (corner := decisive_corner(pattern, rank)) is not None:
+        motion = free_motion(corner, rank, random, _PATIENCE_WITH_A_CORNER)
+        if motion is not None and motion.is_still:
+            return Determinacy(rank, pattern.rows)
     motion = free_motion(pattern, rank, random, _PATIENCE_WHEN_DECISIVE if decisive or rank == 1 else 1)
     if motion is None:
         return Determinacy(rank, pattern.rows, checked=False)
     flips = sign_flips(pattern, random) if signs and rank == 1 else ()
-    moves = all(flags.any() for flags in motion.loose)
-    return Determinacy(rank, pattern.rows, motion if moves else None, flips or (), checked=flips is not None)
+    return Determinacy(
+        rank, pattern.rows, None if motion.is_still else motion, flips or (), flips is not None
+    )
 
 
 def undetermined(observations: Observations, rank: int) -> Flags:

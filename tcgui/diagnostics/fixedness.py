@@ -32,6 +32,10 @@ class Motion:
     loose: tuple[Flags, ...]
     """The slices in which some cell moves."""
 
+    @property
+    def is_still(self) -> bool:
+        return not all(flags.any() for flags in self.loose)
+
     def moves(self, cells: Indices) -> Flags:
         moved = np.all([flags[along] for flags, along in zip(self.loose, cells.T, strict=True)], axis=0)
         suspects, step = np.flatnonzero(moved), max(1, _NUMBERS_AT_ONCE // self.factors[0].shape[1])

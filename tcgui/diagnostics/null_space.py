@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from tcgui.engine.kernels.lanes import aligned_zeros, padded
 from tcgui.engine.parallel import one_blas_thread
 
 _CONVERGED = 1e-13
+_NEARLY_STILL = 1e-6
 _ENTRIES_A_PARAMETER = 5
 _STEPS_A_PARAMETER = 20
 _STEPS_BETWEEN_FORECASTS = 10
@@ -22,6 +25,8 @@ _WORK = 6e8
 """The numbers that the steps may read before they have to show that they will converge."""
 _PRECONDITIONER_BYTES = 1 << 30
 _PROBES = 2
+_SHORT_MODE = 24
+_PUSHES = 20
 
 
 def free_motion(pattern: Reduced, rank: int, random: np.random.Generator, patience: float) -> Motion | None:
@@ -32,54 +37,77 @@ def free_motion(pattern: Reduced, rank: int, random: np.random.Generator, patien
     if 4 * sum(pattern.shape) * rank**2 > _PRECONDITIONER_BYTES:
         return None
     factors, change = (aligned_zeros(sum(pattern.shape), padded(rank)) for _ in range(2))
-    # Rows of one length keep every cell's gradient near one size. At rank one they are ±1.
-    factors[:, :rank] = random.standard_normal((len(factors), rank))
-    factors *= math.sqrt(rank) / np.linalg.norm(factors, axis=1, keepdims=True)
-    change[:, :rank] = random.standard_normal((len(factors), rank)) / math.sqrt(rank)
+    of_modes, changes = (tuple(np.split(s[:, :rank], pattern.offsets[1:-1])) for s in (factors, change))
+    for factor, its_change in zip(of_modes, changes, strict=True):
+        factor[:] = _generic_factor(len(factor), rank, random)
+        its_change[:] = random.standard_normal(factor.shape) / math.sqrt(rank)
 
-    def hold(entries: Flags) -> bool:
+    def hold(entries: Flags) -> Motion | None:
         indices = pattern.indices.compress(entries, axis=0)
         cost = (len(indices) * len(pattern.shape) + len(factors) * (rank / 2 + 4)) * factors.shape[1]
         steps = min(patience * _WORK / cost, _STEPS_A_PARAMETER * len(factors) * rank + _STEPS_AT_ANY_SIZE)
-        return _project(Jacobian(indices, pattern.offsets, factors, rank), change, steps)
+        worth_a_look = _NEARLY_STILL / 10
+        for size in _descent(Jacobian(indices, pattern.offsets, factors, rank), change, steps):
+            if size < max(worth_a_look, _CONVERGED):
+                # No step touches the free part of the change. If every cell is nearly still, there is none.
+                still = STILL / 100 if size < _CONVERGED else _NEARLY_STILL
+                motion = Motion(of_modes, changes, _loose_slices(of_modes, changes, random, still))
+                if size < _CONVERGED or motion.is_still:
+                    return motion
+                worth_a_look = size / 3
+        return None
 
     with one_blas_thread():
         # A sample often holds everything that all the observations hold. Those that still move are added.
         entries = _sample(pattern, rank, random)
-        converged = hold(entries)
-        if not entries.all():
-            moving = np.abs(cell_moves(pattern.indices, pattern.offsets, factors, change)) > STILL / 100
-            if not converged or moving.any():
-                converged = hold(entries | moving)
-        if not converged:
-            return None
-        of_modes = [tuple(np.split(stack[:, :rank], pattern.offsets[1:-1])) for stack in (factors, change)]
-        return Motion(of_modes[0], of_modes[1], _loose_slices(of_modes[0], of_modes[1], random))
+        motion = hold(entries)
+        if entries.all() or (motion is not None and motion.is_still):
+            return motion
+        moving = np.abs(cell_moves(pattern.indices, pattern.offsets, factors, change)) > STILL / 100
+        return hold(entries | moving) if motion is None or moving.any() else motion
+
+
+def _generic_factor(length: int, rank: int, random: np.random.Generator) -> Floats:
+    """Any generic factors give the same answer, so these are chosen to need few steps."""
+    factor = random.standard_normal((length, rank))
+    if 1 < length < _SHORT_MODE and rank > 1:
+        # Columns that are nearly parallel can nearly trade places, so they are pushed apart.
+        for _ in range(_PUSHES):
+            factor /= np.linalg.norm(factor, axis=0)
+            cosines = factor.T @ factor - np.eye(rank)
+            squares = cosines * cosines
+            push = factor @ (cosines * squares * squares * squares)
+            push -= factor * np.vecdot(push, factor, axis=0)
+            factor -= 0.1 * push / max(np.linalg.norm(push, axis=0).max(), 1e-3)
+    # Rows of one length keep every cell's gradient near one size. At rank one they are ±1.
+    return np.asarray(factor * (math.sqrt(rank) / np.linalg.norm(factor, axis=1, keepdims=True)))
 
 
 def _sample(pattern: Reduced, rank: int, random: np.random.Generator) -> Flags:
     chance = np.zeros(len(pattern.indices), np.float32)
-    for along in pattern.indices.T:
-        chance += (_ENTRIES_A_PARAMETER * (rank + 2) / np.bincount(along)).astype(np.float32)[along]
+    for along, counts in zip(pattern.indices.T, pattern.counts, strict=True):
+        chance += (_ENTRIES_A_PARAMETER * (rank + 2) / counts).astype(np.float32)[along]
     # Leaving out only a few entries would not repay a second pass.
     if np.minimum(chance, 1).mean() > 0.5:
         return np.ones(len(chance), np.bool_)
     return random.random(len(chance), np.float32) < chance
 
 
-def _project(jacobian: Jacobian, change: Floats, steps: float) -> bool:
-    """Minimise ‖J change‖ in place. Past `steps`, go on only while the rate promises an early end."""
+def _descent(jacobian: Jacobian, change: Floats, steps: float) -> Iterator[float]:
+    """Minimise ‖J change‖ in place, yielding how far a typical observed cell still moves.
+
+    Past `steps`, it goes on only while the rate promises an early end.
+    """
     moves = jacobian.moves(change)
-    goal = len(moves) * _CONVERGED**2
-    direction, last_slope, earlier = aligned_zeros(*change.shape), 1.0, float(moves @ moves)
-    step = 0
-    while (squares := float(moves @ moves)) > goal:
-        step += 1
+    direction, last_slope, earlier = aligned_zeros(*change.shape), 1.0, math.inf
+    for step in count():
+        size = math.sqrt(moves @ moves / len(moves))
+        yield size
         if step % _STEPS_BETWEEN_FORECASTS == 0:
             rounds_left = (_STEPS_AT_ANY_SIZE - step) / _STEPS_BETWEEN_FORECASTS
-            if step > steps and (rounds_left <= 0 or squares * (squares / earlier) ** rounds_left > goal):
-                return False
-            earlier = squares
+            if step > steps and (rounds_left <= 0 or size * (size / earlier) ** rounds_left > _CONVERGED):
+                return
+            earlier = size
         gradient = jacobian.pull(moves)
         descent = jacobian.precondition(gradient)
         slope = float(np.vdot(gradient, descent))
@@ -88,15 +116,14 @@ def _project(jacobian: Jacobian, change: Floats, steps: float) -> bool:
         along = jacobian.moves(direction)
         curvature = float(along @ along)
         if not (slope > 0 and curvature > 0):
-            return False
+            return
         change += slope / curvature * direction
         moves += slope / curvature * along
         last_slope = slope
-    return True
 
 
 def _loose_slices(
-    factors: tuple[Floats, ...], changes: tuple[Floats, ...], random: np.random.Generator
+    factors: tuple[Floats, ...], changes: tuple[Floats, ...], random: np.random.Generator, still: float
 ) -> tuple[Flags, ...]:
     """A random sum over a slice moves if any of its cells does, and costs no more than one cell."""
     loose = [np.zeros(len(factor), np.bool_) for factor in factors]
@@ -105,7 +132,5 @@ def _loose_slices(
         summed = [list(map(np.matmul, weights, stack)) for stack in (factors, changes)]
         for mode, flags in enumerate(loose):
             others = [[*rows[:mode], *rows[mode + 1 :]] for rows in summed]
-            flags |= (
-                np.abs(derivative([*others[0], factors[mode]], [*others[1], changes[mode]])) > STILL / 100
-            )
+            flags |= np.abs(derivative([*others[0], factors[mode]], [*others[1], changes[mode]])) > still
     return tuple(loose)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from tcgui.data.cells import Indices, Integers, Shape, cell_keys
+from tcgui.data.cells import Flags, Indices, Integers, Shape, cell_keys
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.connectivity import link
 from tcgui.progress import check_cancelled
@@ -28,6 +29,12 @@ class Reduced:
     @property
     def is_full(self) -> bool:
         return len(self.indices) == math.prod(self.shape)
+
+    @cached_property
+    def counts(self) -> tuple[Integers, ...]:
+        return tuple(
+            np.bincount(along, minlength=n) for along, n in zip(self.indices.T, self.shape, strict=True)
+        )
 
     @cached_property
     def offsets(self) -> Integers:
@@ -54,11 +61,15 @@ def core(observations: Observations, rank: int) -> Reduced:
         )
         if len(indices) > (1 - _LEAST_GAIN / _ROUNDS_ALWAYS) * len(kept):
             break
-    rows = tuple(np.where(of_mode > 0, np.cumsum(of_mode > 0, dtype=np.int32) - 1, -1) for of_mode in counts)
-    shape = tuple(int(np.count_nonzero(of_mode)) for of_mode in counts)
-    if shape != observations.shape:
+    return renumbered(indices, [of_mode > 0 for of_mode in counts])
+
+
+def renumbered(indices: Indices, kept: Sequence[Flags]) -> Reduced:
+    """Entries that all lie in the `kept` slices, as a pattern of those slices alone."""
+    rows = tuple(np.where(flags, np.cumsum(flags, dtype=np.int32) - 1, -1) for flags in kept)
+    if not all(flags.all() for flags in kept):
         indices = np.stack([of_mode[along] for of_mode, along in zip(rows, indices.T, strict=True)], axis=1)
-    return Reduced(indices, shape, rows)
+    return Reduced(indices, tuple(int(np.count_nonzero(flags)) for flags in kept), rows)
 
 
 def contracted(pattern: Reduced) -> Reduced:
