@@ -10,6 +10,9 @@ from tcgui.engine.model import CPModel
 from tcgui.engine.parallel import map_blocks, one_blas_thread, spans
 from tcgui.engine.problem import Problem
 
+SINGULAR = 1e12
+"""From this condition number on, a row is as good as singular."""
+
 _NUMBERS_AT_ONCE = 1 << 16
 
 

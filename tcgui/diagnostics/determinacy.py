@@ -1,6 +1,6 @@
 """Which missing cells the observations fix: those whose gradient is a combination of the observed cells'.
 
-The test is about the pattern, for generic factors, and it is local: it does not prove that a completion is unique.
+The test is about the pattern, for generic factors, and it is local: it does not prove uniqueness.
 """
 
 from __future__ import annotations

@@ -17,7 +17,7 @@ _PRECONDITIONER_RIDGE = 1e-3
 
 
 class Jacobian:
-    """`factors` and every change to them are stacked mode above mode, and padded with zeros to whole lanes."""
+    """`factors` and every change to them are stacked mode above mode, and padded to whole lanes."""
 
     def __init__(self, indices: Indices, offsets: Integers, factors: Floats, rank: int) -> None:
         self._indices, self._offsets, self._factors, self._rank = indices, offsets, factors, rank

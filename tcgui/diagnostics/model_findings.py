@@ -1,4 +1,4 @@
-"""Findings about a fitted model."""
+"""Findings about a fitted model. What a ridge holds in check is a note; what nothing holds is a warning."""
 
 from __future__ import annotations
 
@@ -6,13 +6,24 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tcgui.data.cells import Floats
+from tcgui.data.cells import Floats, Indices, block_cells
 from tcgui.data.observations import Observations
+from tcgui.diagnostics.component_findings import component_findings
+from tcgui.diagnostics.conditioning import SINGULAR
 from tcgui.diagnostics.finding import Finding, Place, Severity, View
-from tcgui.diagnostics.wording import named, place_of
+from tcgui.diagnostics.scaled_fit import SAMPLED_CELLS, ScaledFit, root_mean_square
+from tcgui.diagnostics.support import parameter_count
+from tcgui.diagnostics.wording import counted, named, percent, place_of
 from tcgui.engine.model import CPModel, StopReason
 
-_ILL_CONDITIONED = 1e10
+_ILL_CONDITIONED = 1e8
+_AMPLE_A_PARAMETER = 3.0
+_FEW_A_PARAMETER = 1.5
+_LAST_SWEEPS = 10
+_STILL_FALLING = 0.02
+_NEARLY_EXACT = 1e-4
+_DISAGREEMENT = 3.0
+_NOTICEABLE = 0.1
 
 
 def model_findings(
@@ -22,15 +33,95 @@ def model_findings(
     conditions: Sequence[Floats],
     *,
     stop_reason: StopReason | None = None,
+    objectives: Floats | None = None,
     rivals: Sequence[CPModel] = (),
 ) -> Iterator[Finding]:
-    """`conditions` are the rows' condition numbers; `rivals` fit the observations as well as `model`."""
+    """`conditions` are the rows' condition numbers, `objectives` has J after each sweep, and `rivals` are
+    other starts that ended as low."""
+    fit = ScaledFit(observations, model, ridge)
     if stop_reason is StopReason.MAX_SWEEPS:
-        message = "The fit reached its sweep limit while still improving: continue it."
-        yield Finding("not-converged", Severity.WARNING, message, Place(View.FIT))
-    for mode, numbers in enumerate(conditions):
-        rows = np.flatnonzero((numbers > _ILL_CONDITIONED) & (observations.counts[mode] > 0))
-        if len(rows):
-            message = f"The factor rows of {named(observations.axes[mode], rows)} are ill-conditioned."
-            place = place_of(View.FACTORS, observations.ndim, (mode,), {mode: int(rows[0])})
-            yield Finding("ill-conditioned-rows", Severity.WARNING, message, place)
+        yield _not_converged(fit, objectives)
+    yield from _observations_per_parameter(fit)
+    yield from component_findings(fit)
+    yield from _ill_conditioned(fit, conditions)
+    yield from _disagreement(fit, rivals)
+
+
+def _not_converged(fit: ScaledFit, objectives: Floats | None) -> Finding:
+    message, is_settled = "The fit stopped at its sweep limit, before it converged.", False
+    if objectives is not None and len(last := objectives[-_LAST_SWEEPS - 1 :]) > 1 and 0 < last[0] < np.inf:
+        fall = max(float(1 - last[-1] / last[0]), 0.0)
+        message += f" The objective fell by {percent(fall)} in the last {counted(len(last) - 1, 'sweep')}."
+        is_settled = fall < _STILL_FALLING
+    if is_settled or fit.error < _NEARLY_EXACT * fit.typical_value:
+        return Finding("not-converged", Severity.NOTE, message, Place(View.FIT))
+    return Finding("not-converged", Severity.WARNING, f"{message} Continue it.", Place(View.FIT))
+
+
+def _observations_per_parameter(fit: ScaledFit) -> Iterator[Finding]:
+    count, parameters = len(fit.observations), max(parameter_count(fit.observations, fit.rank), 1)
+    if count < _AMPLE_A_PARAMETER * parameters and count < fit.cell_count:
+        risk = "the fills lean on the ridge" if fit.ridge else "with no ridge, it can fit the noise"
+        message = (
+            f"At rank {fit.rank} the model has {count / parameters:.2g} observations per parameter "
+            f"({count:,} for {parameters:,}): {risk}."
+        )
+        is_loose = count < (1 if fit.ridge else _FEW_A_PARAMETER) * parameters
+        severity = Severity.WARNING if is_loose else Severity.NOTE
+        yield Finding("observations-per-parameter", severity, message, Place(View.VALIDATION))
+
+
+def _ill_conditioned(fit: ScaledFit, conditions: Sequence[Floats]) -> Iterator[Finding]:
+    observations = fit.observations
+    # With a ridge, a component that it has removed leaves every row's system flat in that one direction.
+    if fit.rank < fit.model.rank and max(of_mode.max() for of_mode in conditions) < SINGULAR:
+        return
+    worst_first = {}
+    for mode, (numbers, occupied) in enumerate(zip(conditions, fit.occupied, strict=True)):
+        if len(rows := occupied[numbers[occupied] > _ILL_CONDITIONED]):
+            worst_first[mode] = rows[np.argsort(-numbers[rows], kind="stable")]
+    if worst_first:
+        mode = max(worst_first, key=lambda mode: conditions[mode][worst_first[mode][0]])
+        row = int(worst_first[mode][0])
+        worst = conditions[mode][row]
+        where = "; ".join(named(observations.axes[mode], rows) for mode, rows in worst_first.items())
+        how = "singular at worst" if np.isinf(worst) else f"condition numbers up to {worst:.0e}"
+        message = (
+            f"Ill-conditioned factor rows ({how}) for {where}: small errors can move the fills there far."
+        )
+        place = place_of(View.FACTORS, observations.ndim, (mode,), {mode: row})
+        severity = Severity.WARNING if worst >= SINGULAR else Severity.NOTE
+        yield Finding("ill-conditioned-rows", severity, message, place)
+
+
+def _disagreement(fit: ScaledFit, rivals: Sequence[CPModel]) -> Iterator[Finding]:
+    if not rivals or len(missing := _some_missing_cells(fit)) == 0:
+        return
+    observed, values = fit.sample
+    cells = np.concatenate([missing, observed])
+    own, spread = fit.model.at(cells), float(values.std()) or fit.typical_value or 1.0
+    for rival in rivals:
+        in_holes, elsewhere = np.split(np.abs(rival.at(cells) - own) / fit.unit, [len(missing)])
+        apart = root_mean_square(in_holes)
+        if apart > max(_DISAGREEMENT * max(root_mean_square(elsewhere), fit.error), _NOTICEABLE * spread):
+            cell, observations = missing[in_holes.argmax()], fit.observations
+            message = (
+                "Two starts fit the observations equally well, yet their fills differ by "
+                f"{apart / spread:.2g} standard deviations of the data, and much at "
+                f"{observations.describe(cell)}."
+            )
+            place = Place(View.RESULT, cell=tuple(cell.tolist()))
+            yield Finding("starts-disagree", Severity.WARNING, message, place)
+            return
+
+
+def _some_missing_cells(fit: ScaledFit) -> Indices:
+    observations = fit.observations
+    # Enough are drawn to meet some holes, also where there are few.
+    draws = min(SAMPLED_CELLS * fit.cell_count // max(fit.cell_count - len(observations), 1), 1 << 18)
+    if fit.cell_count <= draws:
+        cells = block_cells(fit.occupied, observations.shape)[0]
+    else:
+        random = np.random.default_rng(0)
+        cells = np.stack([random.choice(indices, draws) for indices in fit.occupied], axis=1)
+    return cells[(observations.find(cells) < 0) & ~observations.is_excluded(cells)]

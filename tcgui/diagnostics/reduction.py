@@ -49,7 +49,7 @@ def core(observations: Observations, rank: int) -> Reduced:
     and still has a direction left that moves each of its missing cells.
     """
     indices, counts = observations.indices, observations.counts
-    while any(((0 < of_mode) & (of_mode < rank)).any() for of_mode in counts):
+    while any(((of_mode > 0) & (of_mode < rank)).any() for of_mode in counts):
         kept = np.ones(len(indices), np.bool_)
         for along, of_mode in zip(indices.T, counts, strict=True):
             check_cancelled()

@@ -88,7 +88,7 @@ def _propagate(
 ) -> None:
     known = np.zeros(len(order), np.bool_)
     unknowns = np.full(len(nodes), nodes.shape[1], np.int8)
-    # Entries with one unknown row give it. Failing those, a seed comes from an entry with two, or is the next row.
+    # Entries with one unknown row give it. Else a seed comes from an entry with two, or is the next row.
     waiting, heights = np.empty((2, len(nodes)), np.uint32), np.zeros(2, np.int64)
     count, next_row = 0, 0
     while count < len(order):

@@ -18,6 +18,8 @@ def counted(count: int, noun: str) -> str:
 
 def named(axis: Axis, indices: Sequence[int] | Integers) -> str:
     """Indices of one mode in the user's labels: `day 3, 4, 9 and 12 more`."""
+    if len(indices) == axis.size > _LISTED:
+        return f"all of {axis.name}"
     shown = indices if len(indices) <= _LISTED + 1 else indices[:_LISTED]
     labels = [_shortened(axis.label(int(index))) for index in shown]
     if len(shown) < len(indices):
