@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 
 from tcgui.data.cells import Floats, Indices, Integers, Shape
 from tcgui.engine.kernels.entries import BATCH, sort_entries, sum_equations
-from tcgui.engine.kernels.lanes import aligned_zeros
-from tcgui.engine.parallel import map_blocks, spans
-from tcgui.engine.stack import FactorStack, term_count
+from tcgui.engine.kernels.lanes import LANES, aligned_zeros, padded
+from tcgui.engine.parallel import checked_spans, map_blocks, spans
+from tcgui.engine.stack import Consumer, FactorStack, term_count
 
-Consumer: TypeAlias = Callable[[slice, Floats], object]
-"""Takes a block of rows and their packed equations, on any thread."""
-
-_BLOCK_WORK = 1 << 23
+_BLOCK_WORK = 1 << 24
 _BLOCK_TERMS = 1 << 17
+_ENTRIES_AT_ONCE = 1 << 18
+
+
+def cost(entries: int, ndim: int, rank: int) -> float:
+    """Estimated cycles to form one mode's equations."""
+    return entries * (5.5 * len(_tiles(rank)) + ndim * (1 + 0.5 * padded(rank + 1) / LANES))
+
+
+@cache
+def _tiles(rank: int) -> Integers:
+    """The top line and first column of the tiles that cover the lower triangle, two to a row."""
+    tiles = [(top, left) for top in range(0, rank + 1, 4) for left in range(0, top + 1, LANES)]
+    # A tile paired with itself stores the same sums twice.
+    return np.array(tiles + tiles[-1:] * (len(tiles) % 2), np.uint32).reshape(-1, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,27 +44,37 @@ class RowOrder:
     @classmethod
     def of(cls, indices: Indices, shape: Shape, mode: int) -> RowOrder:
         starts = np.zeros(shape[mode] + 1, np.int64)
-        np.cumsum(np.bincount(indices[:, mode], minlength=shape[mode]), out=starts[1:])
+        for span in checked_spans(len(indices), max(_ENTRIES_AT_ONCE, shape[mode])):
+            starts[1:] += np.bincount(indices[span, mode], minlength=shape[mode])
+        np.cumsum(starts, out=starts)
         order = np.empty(len(indices), np.uint32)
         others = np.empty((len(indices), len(shape) - 1), np.uint32)
-        sort_entries(indices, np.cumsum([0, *shape]), mode, starts.copy(), order, others)
+        offsets, places = np.cumsum([0, *shape]), starts.copy()
+        for span in checked_spans(len(indices), _ENTRIES_AT_ONCE):
+            sort_entries(indices[span], span.start, offsets, mode, places, order, others)
         return cls(starts, order, others)
+
+    def arranged(self, numbers: Floats, unit: float = 1.0) -> Floats:
+        """One number for each entry, in this order and in multiples of `unit`."""
+        arranged = np.empty(len(numbers))
+        for span in checked_spans(len(numbers), _ENTRIES_AT_ONCE):
+            np.divide(numbers.take(self.order[span]), unit, out=arranged[span])
+        return arranged
 
 
 class ModeEntries:
-    def __init__(self, rows: RowOrder, values: Floats, weights: Floats | None) -> None:
+    def __init__(self, rows: RowOrder, values: Floats, unit: float, weights: Floats | None) -> None:
         self.starts, self.others = rows.starts, rows.others
-        self.values = values.take(rows.order)
-        self.root_weights = np.empty(0) if weights is None else np.sqrt(weights.take(rows.order))
+        self.values = rows.arranged(values, unit)
+        self.root_weights = np.empty(0) if weights is None else np.sqrt(rows.arranged(weights))
         self._plans: dict[int, list[tuple[slice, Integers]]] = {}
 
     def equations(self, stack: FactorStack, starts: Integers) -> Floats:
-        width = stack.array.shape[1]
-        equations = np.empty((len(starts) - 1, term_count(stack.rank)))
+        rank, width = stack.rank, stack.array.shape[1]
+        equations = np.empty((len(starts) - 1, term_count(rank)))
         scratch = aligned_zeros(BATCH + width + 1, width)
-        sum_equations(
-            stack.array, stack.rank, starts, self.others, self.values, self.root_weights, scratch, equations
-        )
+        entries = starts, self.others, self.values, self.root_weights
+        sum_equations(stack.array, rank, *entries, _tiles(rank), scratch, equations)
         return equations
 
     def feed(self, stack: FactorStack, consume: Consumer) -> None:

@@ -30,6 +30,8 @@ _blas_users = 0
 
 def map_blocks(work: Callable[[Block], Answer], blocks: Sequence[Block]) -> list[Answer]:
     """`work` on every block, in order. The caller works too, so a busy pool never holds it up."""
+    if THREADS == 1 or len(blocks) == 1:
+        return [work(blocks[span.start]) for span in checked_spans(len(blocks), 1)]
     answers: list[Any] = [None] * len(blocks)
     waiting = deque(enumerate(blocks))
 
@@ -61,6 +63,13 @@ def spans(length: int, most: int) -> list[slice]:
     """`range(length)` in near-equal pieces of at most `most`."""
     count = -(-length // max(most, 1))
     return [slice(length * piece // count, length * (piece + 1) // count) for piece in range(count)]
+
+
+def checked_spans(length: int, most: int) -> Iterator[slice]:
+    """`spans` for one thread, with a chance to cancel before each."""
+    for span in spans(length, most):
+        check_cancelled()
+        yield span
 
 
 @cache

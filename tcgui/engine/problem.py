@@ -9,16 +9,20 @@ from functools import cached_property
 import numpy as np
 
 from tcgui.data.cells import Floats, Indices, Shape, shape_text
-from tcgui.engine.by_entries import Consumer, ModeEntries, RowOrder
+from tcgui.engine import by_entries
+from tcgui.engine.by_entries import ModeEntries, RowOrder
+from tcgui.engine.by_mask import Grouping, ModeMask
 from tcgui.engine.kernels.entries import predict_entries
 from tcgui.engine.kernels.lanes import padded
 from tcgui.engine.parallel import map_blocks, spans
-from tcgui.engine.stack import FactorStack, term_count, unpacked
+from tcgui.engine.stack import Consumer, FactorStack, term_count, unpacked
 from tcgui.limits import require_memory
 from tcgui.progress import check_cancelled
 
 _ENTRIES_AT_ONCE = 1 << 16
 _TERMS_AT_ONCE = 1 << 19
+_SPARSEST_MASK = 0.2
+"""The mask comes with a zero-filled tensor, whose memory must still follow the entries."""
 
 
 class Problem:
@@ -38,6 +42,8 @@ class Problem:
         self.value_unit = self.unit**self.ndim
         self._orders: dict[int, RowOrder] = {}
         self._entries: dict[int, ModeEntries] = {}
+        self._masks: dict[int, ModeMask] = {}
+        self._choices: dict[tuple[int, int], bool] = {}
 
     def __len__(self) -> int:
         return len(self.values)
@@ -114,7 +120,17 @@ class Problem:
 
     def feed(self, stack: FactorStack, mode: int, consume: Consumer) -> None:
         """Hand the packed equations of every row of `mode` to `consume`, block by block, on all cores."""
-        self.entries(mode).feed(stack, consume)
+        (self.mask(mode) if self.goes_by_mask(mode, stack.rank) else self.entries(mode)).feed(stack, consume)
+
+    def goes_by_mask(self, mode: int, rank: int) -> bool:
+        """Whether that is the cheaper way. A mask cannot carry weights."""
+        if (mode, rank) not in self._choices:
+            self._choices[mode, rank] = (
+                self.weights is None
+                and self.density >= _SPARSEST_MASK
+                and Grouping.best(self.shape, mode).cost(rank) < by_entries.cost(len(self), self.ndim, rank)
+            )
+        return self._choices[mode, rank]
 
     def residual_squares(self, stack: FactorStack) -> float:
         def work(span: slice) -> float:
@@ -127,8 +143,13 @@ class Problem:
         if mode not in self._orders:
             self._orders[mode] = RowOrder.of(self.indices, self.shape, mode)
         if mode not in self._entries:
-            self._entries[mode] = ModeEntries(self._orders[mode], self.scaled_values, self.weights)
+            self._entries[mode] = ModeEntries(self._orders[mode], self.values, self.value_unit, self.weights)
         return self._entries[mode]
+
+    def mask(self, mode: int) -> ModeMask:
+        if mode not in self._masks:
+            self._masks[mode] = ModeMask(self.indices, self.values, self.value_unit, self.shape, mode)
+        return self._masks[mode]
 
     def _sibling(self, values: Floats, weights: Floats | None) -> Problem:
         sibling = Problem(self.indices, values, self.shape, weights)

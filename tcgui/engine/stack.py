@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import TypeAlias
 
 import numpy as np
 
 from tcgui.data.cells import Floats, Integers
 from tcgui.engine.kernels.lanes import aligned_zeros, padded
+
+Consumer: TypeAlias = Callable[[slice, Floats], object]
+"""Takes a block of rows and their packed equations, on any thread."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,24 +1,26 @@
-"""Eight float64 lanes as one value in a kernel, with + - * and /.
+"""Several float64 lanes as one value in a kernel, with + - * and /.
 
-The compiler does not vectorise loops as short as a rank. LLVM maps these vectors to whatever the CPU has:
-one AVX-512 register, two of AVX2 or four of NEON. Positions count elements from an array's start.
+The compiler does not vectorise loops as short as a rank. A vector is one AVX-512 or AVX2 register, or two of
+NEON's. Positions count elements from an array's start, and are not checked.
 """
 
 from __future__ import annotations
 
+import ctypes
 import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import config, types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from tcgui.data.cells import Floats
 
-LANES = 8
+LANES = 8 if "+avx512f" in (config.CPU_FEATURES or get_host_cpu_features()) else 4
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _INT32 = ir.IntType(32)
 
@@ -27,11 +29,18 @@ def padded(length: int) -> int:
     return -(-length // LANES) * LANES
 
 
+def aligned_empty(rows: int, columns: int) -> Floats:
+    return _aligned(np.empty(rows * columns + LANES), rows, columns)
+
+
 def aligned_zeros(rows: int, columns: int) -> Floats:
-    """Starts on a cache line, since a vector that straddles two takes twice as long to load."""
-    memory = np.zeros(rows * columns + LANES)
-    skip = -memory.ctypes.data // 8 % LANES
-    return memory[skip : skip + rows * columns].reshape(rows, columns)
+    return _aligned(np.zeros(rows * columns + LANES), rows, columns)
+
+
+def _aligned(memory: Floats, rows: int, columns: int) -> Floats:
+    """A vector that straddles two cache lines takes twice as long to load."""
+    skip = -ctypes.addressof(ctypes.c_char.from_buffer(memory.data)) % (8 * LANES)
+    return np.ndarray((rows, columns), np.float64, memory.data, skip)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -71,7 +80,7 @@ def _address(builder: Any, start: Any, position: Any) -> Any:
 
 
 def _spread(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(_VECTOR(ir.Undefined), number, _INT32(0))
+    first = builder.insert_element(ir.VectorType(number.type, LANES)(ir.Undefined), number, _INT32(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_INT32, LANES)(None))
 
 
@@ -88,6 +97,21 @@ def load(builder: Any, array: Any, position: Any) -> Any:
 @_instruction(types.none)
 def store(builder: Any, array: Any, position: Any, vector: Any) -> None:
     builder.store(vector, _address(builder, array, position), align=8)
+
+
+@_instruction(types.none)
+def store_first(builder: Any, array: Any, position: Any, vector: Any, count: Any) -> None:
+    """Store the first `count` lanes, or all if there are no more."""
+    numbers = ir.VectorType(count.type, LANES)(list(range(LANES)))
+    kept = builder.icmp_signed("<", numbers, _spread(builder, count))
+    name = f"llvm.masked.store.v{LANES}f64.p0"
+    _call(builder, name, ir.VoidType(), vector, _address(builder, array, position), _INT32(8), kept)
+
+
+@_instruction(types.int64)
+def element_at(builder: Any, array: Any, position: Any) -> Any:
+    """An unsigned element, without the test for a negative index that brackets would cost."""
+    return builder.zext(builder.load(builder.gep(array, [position])), ir.IntType(64))
 
 
 @_instruction(_lanes)

@@ -1,0 +1,141 @@
+"""Normal equations from the mask, which is quicker than going entry by entry on a well-filled tensor.
+
+ZᵀZ is the mask contracted with the other modes' products of column pairs, and Zᵀy is the zero-filled tensor
+contracted with their factors. The other modes form two groups: inner, summed first, and outer.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcgui.data.cells import Floats, Indices, Shape
+from tcgui.engine.kernels.lanes import LANES, aligned_empty, aligned_zeros, padded
+from tcgui.engine.kernels.mask import CHUNK, STRETCH, TABLE_ROWS, multiply_pairs, sum_grams, sum_right_sides
+from tcgui.engine.parallel import checked_spans, map_blocks, spans
+from tcgui.engine.stack import Consumer, FactorStack, term_count
+
+_MOST_TERMS = 1 << 22
+"""In the equations held at once, and in the products of pairs."""
+_BLOCK_WORK = 1 << 25
+_BLOCK_CELLS = 1 << 17
+_BLOCK_TERMS = 1 << 17
+_CELLS_AT_ONCE = 1 << 15
+
+
+@dataclass(frozen=True)
+class Grouping:
+    outer: tuple[int, ...]
+    inner: tuple[int, ...]
+    rows: int
+    fibres: int
+    """In one row."""
+    length: int
+    """Of a fibre, padded to whole bytes of the mask."""
+
+    @classmethod
+    def best(cls, shape: Shape, mode: int) -> Grouping:
+        others = sorted((other for other in range(len(shape)) if other != mode), key=shape.__getitem__)
+        groupings = []
+        for cut in range(len(others)):
+            outer, inner = tuple(others[:cut]), tuple(others[cut:])
+            fibres, length = (math.prod(shape[other] for other in group) for group in (outer, inner))
+            groupings.append(cls(outer, inner, shape[mode], fibres, -(-length // 8) * 8))
+        return min(groupings, key=Grouping._loads)
+
+    def cost(self, rank: int) -> float:
+        """Estimated cycles, as `by_entries.cost`. It is infinite if the products would take too much memory."""
+        terms = _chunked(rank)
+        if (self.fibres + self.length) * terms > _MOST_TERMS:
+            return math.inf
+        cells = self.rows * self.fibres * self.length
+        return self._loads() * terms / LANES * 0.7 + cells * (1 + 0.6 * padded(rank) / LANES) + 60_000
+
+    def _loads(self) -> float:
+        """Memory accesses for one vector of terms: tables and pairs, then each fibre's look-ups."""
+        stretches = -(-self.length // (8 * STRETCH))
+        return (
+            14 * self.length + 6 * self.fibres + self.rows * self.fibres * (self.length / 4 + 2 * stretches)
+        )
+
+
+class ModeMask:
+    def __init__(self, indices: Indices, values: Floats, unit: float, shape: Shape, mode: int) -> None:
+        self._grouping = grouping = Grouping.best(shape, mode)
+        strides = {mode: grouping.fibres * grouping.length}
+        for group, stride in ((grouping.inner, 1), (grouping.outer, grouping.length)):
+            for other in reversed(group):
+                strides[other] = stride
+                stride *= shape[other]
+        laid_out = grouping.rows, grouping.fibres, grouping.length
+        filled = aligned_zeros(1, math.prod(laid_out))[0]
+        observed = np.zeros(len(filled), np.bool_)
+        for span in checked_spans(len(values), _CELLS_AT_ONCE):
+            places = sum(indices[span, other] * np.int64(stride) for other, stride in strides.items())
+            filled[places], observed[places] = values[span] / unit, True
+        self._values = filled.reshape(laid_out)
+        self._mask = np.packbits(observed, bitorder="little").reshape(*laid_out[:2], -1)
+
+    def feed(self, stack: FactorStack, consume: Consumer) -> None:
+        grouping, rank = self._grouping, stack.rank
+        outer = _combined(stack, grouping.outer, grouping.fibres)
+        inner = _combined(stack, grouping.inner, grouping.length)
+        outer_pairs, inner_pairs = _pairs(outer, rank), _pairs(inner, rank)
+        # A slice's weight enters once through its factor row and once through y.
+        outer *= outer[:, rank, None].copy()
+        inner *= inner[:, rank, None].copy()
+        for rows in spans(grouping.rows, _MOST_TERMS // term_count(rank)):
+            equations = self._grams(rows, rank, outer_pairs, inner_pairs)
+            self._finish(rows.start, rank, equations, outer, inner, consume)
+
+    def _grams(self, rows: slice, rank: int, outer_pairs: Floats, inner_pairs: Floats) -> Floats:
+        mask = self._mask[rows]
+        equations = np.empty((len(mask), term_count(rank)))
+
+        def work(chunks: slice) -> None:
+            scratch = aligned_empty(TABLE_ROWS + len(mask) + self._grouping.fibres, CHUNK)
+            stop = min(chunks.stop * CHUNK, term_count(rank - 1))
+            sum_grams(mask, outer_pairs, inner_pairs, chunks.start * CHUNK, stop, scratch, equations)
+
+        map_blocks(work, spans(_chunked(rank) // CHUNK, _BLOCK_WORK // (8 * mask.size * CHUNK)))
+        return equations
+
+    def _finish(
+        self, first: int, rank: int, equations: Floats, outer: Floats, inner: Floats, consume: Consumer
+    ) -> None:
+        components, weights = inner[:, : padded(rank)], inner[:, rank].copy()
+
+        def work(span: slice) -> None:
+            rows = slice(first + span.start, first + span.stop)
+            values = self._values[rows]
+            pulls = values.reshape(-1, len(inner)) @ components
+            sum_right_sides(values, pulls, weights, outer, rank, equations[span])
+            consume(rows, equations[span])
+
+        most = min(_BLOCK_CELLS // self._values[0].size, _BLOCK_TERMS // term_count(rank))
+        map_blocks(work, spans(len(equations), most))
+
+
+def _chunked(rank: int) -> int:
+    return -(-term_count(rank - 1) // CHUNK) * CHUNK
+
+
+def _combined(stack: FactorStack, modes: tuple[int, ...], length: int) -> Floats:
+    """The Khatri-Rao product of some modes' rows of the stack, padded with zeros to `length`."""
+    width = stack.array.shape[1]
+    product = stack.rows(modes[0]) if modes else np.ones((1, width))
+    for mode in modes[1:]:
+        product = (product[:, None] * stack.rows(mode)).reshape(-1, width)
+    combined = np.zeros((length, width))
+    combined[: len(product)] = product
+    return combined
+
+
+def _pairs(factor: Floats, rank: int) -> Floats:
+    products = aligned_empty(len(factor) + 1, _chunked(rank))
+    # Stray bits in the padding could be subnormal numbers, which are slow to add.
+    products[:, term_count(rank - 1) :] = 0.0
+    multiply_pairs(factor, rank, products)
+    return products

@@ -1,0 +1,121 @@
+"""Kernels for a tensor laid out as rows × outer × inner, with its mask packed eight cells to a byte."""
+
+from __future__ import annotations
+
+from tcgui.data.cells import Codes, Floats
+from tcgui.engine.kernels.compiling import INTEGER, kernel, reads, writes
+from tcgui.engine.kernels.lanes import LANES, element_at, load, spread, spread_at, store, store_first, total
+
+CHUNK = 4 * LANES
+"""Terms summed at a time."""
+STRETCH = 4
+"""Bytes of a fibre's mask served by one table: few enough for it to stay in the fastest cache."""
+TABLE_ROWS = 32 * STRETCH
+
+
+@kernel(reads("float64", 2), INTEGER, writes("float64", 2))
+def multiply_pairs(factor: Floats, rank: int, products: Floats) -> None:
+    """The packed lower triangle of each row's outer product. `products` needs a spare row at its end."""
+    width = factor.shape[1]
+    for row in range(len(factor)):
+        position = row * products.shape[1]
+        for line in range(rank):
+            element = spread_at(factor, row * width + line)
+            # A line's last vector runs into the next line, which then overwrites it.
+            for column in range(0, line + 1, LANES):
+                store(products, position + column, element * load(factor, row * width + column))
+            position += line + 1
+
+
+@kernel(
+    reads("uint8", 3),
+    reads("float64", 2),
+    reads("float64", 2),
+    INTEGER,
+    INTEGER,
+    writes("float64", 2),
+    writes("float64", 2),
+)
+def sum_grams(
+    mask: Codes, outer: Floats, inner: Floats, start: int, stop: int, scratch: Floats, equations: Floats
+) -> None:
+    """Terms `start` to `stop` of Σ mask[i, j, k] outer[j] inner[k], for each row i.
+
+    A mask is all zeros and ones, so the 16 sums that four rows of `inner` can give are tabulated, and one
+    addition serves four cells. `scratch` is CHUNK wide, with TABLE_ROWS rows and one for each i and each j.
+    """
+    rows, fibres, length = mask.shape
+    terms = inner.shape[1]
+    outers, sums = TABLE_ROWS * CHUNK, (TABLE_ROWS + fibres) * CHUNK
+    for term in range(start, stop, CHUNK):
+        for fibre in range(fibres):
+            for lane in range(0, CHUNK, LANES):
+                store(scratch, outers + fibre * CHUNK + lane, load(outer, fibre * terms + term + lane))
+        for position in range(sums, sums + rows * CHUNK, LANES):
+            store(scratch, position, spread(0.0))
+        for first in range(0, length, STRETCH):
+            count = min(STRETCH, length - first)
+            for half in range(2 * count):
+                for lane in range(0, CHUNK, LANES):
+                    table = half * 16 * CHUNK + lane
+                    store(scratch, table, spread(0.0))
+                    for bit in range(4):
+                        added = load(inner, (8 * first + 4 * half + bit) * terms + term + lane)
+                        for subset in range(1 << bit):
+                            at = table + subset * CHUNK
+                            store(scratch, at + (CHUNK << bit), load(scratch, at) + added)
+            for row in range(rows):
+                at = sums + row * CHUNK
+                a, b = load(scratch, at), load(scratch, at + LANES)
+                c, d = load(scratch, at + 2 * LANES), load(scratch, at + 3 * LANES)
+                for fibre in range(fibres):
+                    e = f = g = h = spread(0.0)
+                    for byte in range(count):
+                        code = element_at(mask, (row * fibres + fibre) * length + first + byte)
+                        low, high = (32 * byte + (code & 15)) * CHUNK, (32 * byte + 16 + (code >> 4)) * CHUNK
+                        e = e + (load(scratch, low) + load(scratch, high))
+                        f = f + (load(scratch, low + LANES) + load(scratch, high + LANES))
+                        g = g + (load(scratch, low + 2 * LANES) + load(scratch, high + 2 * LANES))
+                        h = h + (load(scratch, low + 3 * LANES) + load(scratch, high + 3 * LANES))
+                    by = outers + fibre * CHUNK
+                    a, b = a + e * load(scratch, by), b + f * load(scratch, by + LANES)
+                    c, d = c + g * load(scratch, by + 2 * LANES), d + h * load(scratch, by + 3 * LANES)
+                store(scratch, at, a)
+                store(scratch, at + LANES, b)
+                store(scratch, at + 2 * LANES, c)
+                store(scratch, at + 3 * LANES, d)
+        for row in range(rows):
+            for lane in range(0, min(CHUNK, stop - term), LANES):
+                summed = load(scratch, sums + row * CHUNK + lane)
+                store_first(equations, row * equations.shape[1] + term + lane, summed, stop - term - lane)
+
+
+@kernel(
+    reads("float64", 3),
+    reads("float64", 2),
+    reads("float64"),
+    reads("float64", 2),
+    INTEGER,
+    writes("float64", 2),
+)
+def sum_right_sides(
+    values: Floats, pulls: Floats, inner_weights: Floats, outer: Floats, rank: int, equations: Floats
+) -> None:
+    """Each row's Zᵀy and yᵀy. `pulls` has a row for each fibre: its values times the inner factor."""
+    rows, fibres, length = values.shape
+    width, terms = outer.shape[1], equations.shape[1]
+    for row in range(rows):
+        for column in range(0, rank, LANES):
+            sums = spread(0.0)
+            for fibre in range(fibres):
+                pull = load(pulls, (row * fibres + fibre) * pulls.shape[1] + column)
+                sums = sums + pull * load(outer, fibre * width + column)
+            store_first(equations, (row + 1) * terms - rank - 1 + column, sums, rank - column)
+        squares = spread(0.0)
+        for fibre in range(fibres):
+            sums = spread(0.0)
+            for cell in range(0, length, LANES):
+                value = load(values, (row * fibres + fibre) * length + cell)
+                sums = sums + value * value * load(inner_weights, cell)
+            squares = squares + sums * spread_at(outer, fibre * width + rank)
+        equations[row, terms - 1] = total(squares)
