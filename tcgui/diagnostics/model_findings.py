@@ -24,6 +24,7 @@ _STILL_FALLING = 0.02
 _NEARLY_EXACT = 1e-4
 _DISAGREEMENT = 3.0
 _NOTICEABLE = 0.1
+_SERIOUS = 0.25
 
 
 def model_findings(
@@ -111,7 +112,8 @@ def _disagreement(fit: ScaledFit, rivals: Sequence[CPModel]) -> Iterator[Finding
                 f"{observations.describe(cell)}."
             )
             place = Place(View.RESULT, cell=tuple(cell.tolist()))
-            yield Finding("starts-disagree", Severity.WARNING, message, place)
+            severity = Severity.WARNING if apart > _SERIOUS * spread else Severity.NOTE
+            yield Finding("starts-disagree", severity, message, place)
             return
 
 
