@@ -7,6 +7,7 @@ import logging
 import signal
 import sys
 from collections.abc import Sequence
+from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from tcgui.gui.commands.recovery import Recovery
 from tcgui.gui.errors import show_error
 from tcgui.gui.theme import Appearance, theme
 from tcgui.gui.window import Window
-from tcgui.gui.worker import Background
+from tcgui.gui.worker import Background, Worker
 from tcgui.progress import Task
 
 _COLLECT_INTERVAL_MS = 1000
@@ -27,10 +28,24 @@ _SWITCH_INTERVAL_S = 0.0005
 
 
 def run(paths: Sequence[str | Path] = ()) -> int:
-    application = QApplication(sys.argv[:1], applicationName="tcgui", organizationName="tcgui")
-    application.setDesktopFileName("tcgui")
+    window = launch()
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
     _log_to(folder)
+    recovery = Recovery(window, window.document, window.opening, folder / "recovery")
+    window.opening.open([Path(path) for path in paths])
+    QTimer.singleShot(0, recovery.offer)
+    status = QApplication.exec()
+    # A window that is still there was not closed by the user: the display has gone, or the system is ending.
+    if not window.isVisible():
+        recovery.discard()
+    Worker.stop_all()
+    return status
+
+
+def launch() -> Window:
+    """Make the application and show its window. The caller runs the event loop."""
+    application = QApplication(sys.argv[:1], applicationName="tcgui", organizationName="tcgui")
+    application.setDesktopFileName("tcgui")
     chosen = QSettings().value("appearance")
     theme().choose(next((each for each in Appearance if each == chosen), Appearance.SYSTEM))
     window = Window()
@@ -44,14 +59,9 @@ def run(paths: Sequence[str | Path] = ()) -> int:
     collector.timeout.connect(_collect_garbage)
     collector.start()
 
-    recovery = Recovery(window, window.document, window.opening, folder / "recovery")
     window.show()
-    window.opening.open([Path(path) for path in paths])
-    QTimer.singleShot(0, recovery.offer)
-    QTimer.singleShot(_WARM_UP_DELAY_MS, lambda: Background(window).run(_warming_up, lambda _: None))
-    status = application.exec()
-    recovery.discard()
-    return status
+    QTimer.singleShot(_WARM_UP_DELAY_MS, window, partial(_warm_up, window))
+    return window
 
 
 def _log_to(folder: Path) -> None:
@@ -72,6 +82,12 @@ def _collect_garbage() -> None:
     due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
     if due[0]:
         gc.collect(max(generation for generation, is_due in enumerate(due) if is_due))
+
+
+def _warm_up(window: Window) -> None:
+    window.tabs.view("Pattern")
+    # What the libraries made on loading lives for ever, and visiting it would make collections stutter.
+    Background(window).run(_warming_up, lambda _: gc.freeze())
 
 
 def _warming_up() -> Task[object]:

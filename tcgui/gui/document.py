@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tcgui.completion.result import Result
     from tcgui.diagnostics.pattern import PatternReport
     from tcgui.workflow.dataset import Dataset, Run
+    from tcgui.workflow.trial import Trial
 
 Cell: TypeAlias = tuple[int, ...]
 Edits: TypeAlias = tuple[Edit, ...]
@@ -50,6 +51,8 @@ class OpenDataset:
     report: PatternReport | None = None
     run: Run | None = None
     live: Live | None = None
+    trial: Trial | None = None
+    """The last Test me, until the next edit."""
     earlier: list[Edits] = field(default_factory=list)
     later: list[Edits] = field(default_factory=list)
     """The lists of edits that Undo and Redo lead to, nearest last."""
@@ -109,6 +112,10 @@ class Document(QObject):
     def live(self) -> Live | None:
         """None unless the current dataset is being fitted."""
         return None if self.current is None else self.current.live
+
+    @property
+    def trial(self) -> Trial | None:
+        return None if self.current is None else self.current.trial
 
     @property
     def result(self) -> Result | None:
@@ -222,7 +229,8 @@ class Document(QObject):
             opened.later.clear()
             opened.earlier.append(before)
         opened.dataset = replace(opened.dataset, recipe=structs.replace(opened.dataset.recipe, edits=edits))
-        opened.observations, opened.report, opened.live = observations, None, None
+        opened.observations = observations
+        opened.report = opened.live = opened.trial = None
         self.modified_changed.emit()
         if opened is self.current:
             self._announce_observations()
@@ -251,6 +259,11 @@ class Document(QObject):
             self.live_changed.emit()
             if self.result is not shown:
                 self.result_changed.emit()
+
+    def set_trial(self, opened: OpenDataset, trial: Trial) -> None:
+        opened.trial = trial
+        if opened is self.current:
+            self.trial_finished.emit(trial)
 
     def mark_saved(self, written: dict[OpenDataset, Dataset]) -> None:
         for opened, dataset in written.items():

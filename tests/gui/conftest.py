@@ -1,8 +1,9 @@
 import gc
 
+import h5py
 import numpy as np
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
@@ -11,6 +12,7 @@ from tcgui.gui.document import Document
 from tcgui.gui.theme import Appearance, theme
 from tcgui.gui.worker import Worker
 from tcgui.progress import finish
+from tests.gui import user as driving
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -47,15 +49,49 @@ def _no_leaks(qapp, tmp_path):
 @pytest.fixture
 def settle(qtbot):
     """Call it to wait until every background job, and any that it starts, has delivered."""
+    return driving.settle
 
-    def settle():
-        while True:
-            qtbot.waitUntil(lambda: not Worker.active, timeout=300_000)
-            qtbot.wait(20)
-            if not Worker.active:
-                return
 
-    return settle
+@pytest.fixture
+def user(qtbot):
+    """Someone at the real window. Closing it must leave no thread, widget or timer, and no unread fault."""
+    from tcgui.gui.window import Window
+
+    before = set(QApplication.topLevelWidgets())
+    window = Window()
+    window.resize(1280, 720)
+    window.show()
+    user = driving.User(window)
+    yield user
+    unread = user.message
+    while user.dialog is not None:
+        user.dialog.reject()
+    if not window.close():
+        for answer in ("Quit anyway", "Discard"):
+            for button in user.dialog.buttons() if user.dialog else ():
+                if answer in button.text():
+                    button.click()
+    closed, working = not window.isVisible(), set(Worker.active)
+    window.deleteLater()
+    driving.pause(0)
+    left = set(QApplication.topLevelWidgets()) - before
+    assert unread is None
+    assert closed
+    assert not working, "A thread outlived the window."
+    assert not left, f"Widgets outlived the window: {left}"
+    assert not [timer for timer in QApplication.instance().findChildren(QTimer) if timer.isActive()]
+
+
+@pytest.fixture
+def holey_file(tmp_path):
+    """A rank-2 tensor in HDF5 with a quarter of its cells and all of one slice missing, and its values."""
+    rng = np.random.default_rng(0)
+    values = np.einsum("ir,jr,kr->ijk", *(rng.uniform(0.5, 2, (size, 2)) for size in (9, 8, 7)))
+    values += rng.normal(0, 0.01, values.shape)
+    values[rng.random(values.shape) < 0.25] = values[3] = np.nan
+    with h5py.File(tmp_path / "holey.h5", "w") as file:
+        file["y"] = values
+    return tmp_path / "holey.h5", values
 
 
 @pytest.fixture

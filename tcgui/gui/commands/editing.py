@@ -35,13 +35,15 @@ class Editing(QObject):
         kind = pkgutil.resolve_name(f"tcgui.gui.dialogs.{dialog}")
         kind(self._window, self._document, *arguments).ask(partial(self.apply, opened=self._document.current))
 
-    def apply(self, edit: Edit, opened: OpenDataset | None = None) -> None:
+    def apply(self, *added: Edit, opened: OpenDataset | None = None) -> None:
+        """Edits given together are one step of Undo."""
+
         def change(opened: OpenDataset) -> Edits:
             edits = opened.dataset.recipe.edits
             # A double click on a one-click edit asks for it twice.
-            return edits if edits[-1:] == (edit,) else (*edits, edit)
+            return edits if edits[-len(added) :] == added else (*edits, *added)
 
-        self._enqueue(edit.description, change, opened)
+        self._enqueue(added[0].description, change, opened)
 
     def withdraw(self, edit: Edit) -> None:
         """Take one edit out of the list, and keep those after it."""

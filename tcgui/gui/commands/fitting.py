@@ -128,9 +128,7 @@ class Fitting(QObject):
             title = (
                 "Completing" if len(every) == 1 else f"Rank {settings.rank} ({number + 1} of {len(every)})"
             )
-            work = partial(
-                running, opened.dataset, settings, resume, opened.observations
-            )
+            work = partial(running, opened.dataset, settings, resume, opened.observations, scheduler)
             self._start(opened, title, work, settings, partial(step, number + 1))
 
         step(0)
@@ -186,15 +184,16 @@ class Fitting(QObject):
             self.finished.emit(count)
 
     def _try(self, region: Callable[[Observations], Region]) -> None:
-        observations = self._document.observations
-        if observations is None or self._refuse_if_busy():
+        opened = self._document.current
+        if opened is None or self._refuse_if_busy():
             return
+        observations = opened.observations
 
         def done(trial: Trial) -> None:
             self._job = None
             self._jobs.announced.emit(trial.description)
-            if observations is self._document.observations:
-                self._document.trial_finished.emit(trial)
+            if observations is opened.observations:
+                self._document.set_trial(opened, trial)
 
         def stopped(_: Exception | None) -> None:
             self._job = None
@@ -206,7 +205,7 @@ class Fitting(QObject):
         else:
             self._job = self._jobs.start(
                 "Testing the region",
-                lambda: trying(observations, region(observations), settings),
+                lambda: trying(observations, region(observations), settings, scheduler),
                 done,
                 stopped=stopped,
             )

@@ -25,14 +25,14 @@ class Dialog(QDialog, Generic[T]):
         self.body = column(self.form)
         self.problem = label(role="error")
         self.problem.hide()
-        buttons = QDialogButtonBox()
+        self._buttons = buttons = QDialogButtonBox()
         self.ok = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.ok.setProperty("role", "primary")
         self.ok.setDefault(True)
         buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        layout = column(label(purpose, "muted"), self.body, self.problem, buttons, margin=16)
+        self._layout = layout = column(label(purpose, "muted"), self.body, self.problem, margin=16)
         layout.setSpacing(12)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -54,6 +54,8 @@ class Dialog(QDialog, Generic[T]):
     def ask(self, then: Callable[[T], object]) -> None:
         self._then = then
         self.refresh_safely()
+        # The buttons go in last, so that the fields come first for the keyboard.
+        self._layout.addWidget(self._buttons)
         self.open()
 
     def show_problem(self, text: str) -> None:

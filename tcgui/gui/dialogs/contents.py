@@ -34,7 +34,8 @@ class ContentsDialog(Dialog[ReadOptions]):
         self.tree = explain(QTreeWidget(), "Datasets", "Everything in the file, with its shape and type.")
         self.tree.setHeaderLabels(["Dataset", "Shape", "Type", "Why it cannot be opened"])
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.tree.setVisible(bool(nodes))
+        self.tree.setColumnHidden(3, not any(node.problem for node in nodes))
+        self.tree.setHidden(not nodes)
         self._items = {"": self.tree.invisibleRootItem()}
         for node in nodes:
             self._add(node)

@@ -81,6 +81,7 @@ class ExportDialog(Dialog[Export]):
 
     def _refuse(self, error: Exception) -> None:
         self.show_problem(error_text(error))
+        self.ok.setEnabled(False)
 
     def _choose_list(self) -> None:
         path = files.ask_open_path(self, "Cells to export", files.TABLE_FILTER)

@@ -15,6 +15,7 @@ from tcgui.data.edits import AttachLabels, DropIndices, Edit
 from tcgui.gui.dialogs.edit import EditDialog
 from tcgui.gui.document import Document
 from tcgui.gui.fields import NumberField
+from tcgui.gui.labelling import likely_labels, vectors_for
 from tcgui.gui.widgets import choice, explain
 
 _TYPED, _STEPS = ("typed",), ("steps",)
@@ -28,8 +29,9 @@ class LabelsDialog(EditDialog):
         assert document.dataset is not None
         self._vectors = document.dataset.source.vectors
         if mode is None:
-            unlabelled = [(axis.labels is None, bool(self._beside(axis))) for axis in self.observations.axes]
-            mode = unlabelled.index(max(unlabelled))
+            unlabelled = [axis.labels is None for axis in self.observations.axes]
+            likely = (mode for mode, _ in likely_labels(self.observations, self._vectors))
+            mode = next(likely, unlabelled.index(max(unlabelled)))
         self.mode = self.mode_choice("Mode", "The mode to label.", mode)
         self.source = self.form.add(
             "Take them from", choice(), "Vectors in the file that have the right length."
@@ -47,7 +49,7 @@ class LabelsDialog(EditDialog):
     def edit(self) -> Edit | None:
         axis, source = self.axis_of(self.mode), self.source.value
         if isinstance(source, str):
-            return AttachLabels.of(axis, self._beside(axis)[source])
+            return AttachLabels.of(axis, vectors_for(axis, self._vectors)[source])
         if source is _STEPS:
             return AttachLabels.of(
                 axis, (self.start.required() + self.step.required() * np.arange(axis.size)).round(12)
@@ -59,15 +61,11 @@ class LabelsDialog(EditDialog):
     def modes_to_preview(self) -> tuple[int, int]:
         return int(self.mode.currentIndex() == 0), self.mode.currentIndex()
 
-    def _beside(self, axis: Axis) -> dict[str, NDArray[Any]]:
-        return {
-            name: each for name, each in (self._vectors | axis.annotations).items() if len(each) == axis.size
-        }
-
     def _follow_mode(self) -> None:
         axis = self.axis_of(self.mode)
         self.typed.setPlaceholderText(f"Type or paste {axis.size:,} labels, one to a line")
-        beside = [(f"{name} ({each[0]} to {each[-1]})", name) for name, each in self._beside(axis).items()]
+        vectors = vectors_for(axis, self._vectors)
+        beside = [(f"{name} ({each[0]} to {each[-1]})", name) for name, each in vectors.items()]
         self.source.offer(
             [*beside, ("A list that I type or paste", _TYPED), ("Evenly spaced numbers", _STEPS)]
         )

@@ -58,6 +58,7 @@ class ReorderDialog(EditDialog):
         self._names = tuple(axis.name for axis in self.observations.axes)
         self.modes = QListWidget(dragDropMode=QAbstractItemView.DragDropMode.InternalMove, maximumHeight=130)
         explain(self.modes, "Modes", "Drag a mode to its new place, or use the buttons.")
+        self.modes.ensurePolished()
         self.modes.addItems(self._names)
         self.modes.setCurrentRow(0)
         self.up, self.down = (

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QMenu,
     QPushButton,
+    QSizePolicy,
     QToolButton,
     QWidget,
 )
@@ -22,10 +23,12 @@ from tcgui.data.edits import Edit
 from tcgui.gui.actions import MODE_DIALOGS
 from tcgui.gui.commands.editing import Editing
 from tcgui.gui.document import Document, OpenDataset
+from tcgui.gui.labelling import adopting, likely_labels
 from tcgui.gui.widgets import (
     STRETCH,
     Form,
     action_button,
+    button,
     column,
     empty_out,
     explain,
@@ -142,6 +145,8 @@ class DataPanel(QWidget):
             return
         for mode in range(opened.observations.ndim):
             self._modes.addLayout(self._mode_row(opened, mode))
+        for mode, name in likely_labels(opened.observations, opened.dataset.source.vectors):
+            self._modes.addWidget(self._offer_labels(opened, mode, name))
         for edit in opened.dataset.recipe.edits:
             self._edits.addWidget(frame(self._edit_row(edit), "card" if edit.origin is None else "announced"))
         if self._edits.isEmpty():
@@ -165,6 +170,16 @@ class DataPanel(QWidget):
         )
         explain(link, f"Mode {axis.name}", f"{axis.name}: {extent}. Click to rename, label, crop or fold it.")
         return row(link, STRETCH, label(f"{axis.size:,}", "muted", wrap=False))
+
+    def _offer_labels(self, opened: OpenDataset, mode: int, name: str) -> QWidget:
+        observations, vectors = opened.observations, opened.dataset.source.vectors
+        text = f"Label {observations.axes[mode].name} with {name}"
+        offer = button(
+            text, lambda: self._editing.apply(*adopting(observations, mode, name, vectors)), "offer"
+        )
+        offer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        first, last = vectors[name][[0, -1]]
+        return explain(offer, text, f"The file has {name}, from {first} to {last}, as long as this mode.")
 
     def _edit_row(self, edit: Edit) -> QHBoxLayout:
         text = label(edit.description if edit.origin is None else f"Done on opening: {edit.description}")

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from tcgui.gui.document import Document
+from tcgui.gui.glossary import COVERAGE_HELP, ERROR_HELP
 from tcgui.gui.panels.runs import RunList
 from tcgui.gui.panels.settings import SettingsForm
 from tcgui.gui.widgets import (
@@ -28,9 +29,6 @@ if TYPE_CHECKING:
     from tcgui.completion.result import Result
     from tcgui.workflow.dataset import Dataset
     from tcgui.workflow.truth import TruthComparison
-
-_ERROR_HELP = "The root-mean-square error on held-out cells that chose nothing, in the units of the data."
-_COVERAGE_HELP = "The share of the held-out cells that lay inside their 90% interval. Near 90% is right."
 
 
 def _compared(dataset: Dataset, result: Result) -> TruthComparison | None:
@@ -92,8 +90,8 @@ class ModelPanel(QWidget):
         if (validation := result.validation) is None:
             self._scores.addRow(label("There are too few observations for an estimate of error.", "warning"))
         else:
-            self._scores.add_fact("Held-out error", number_text(validation.error, 3), _ERROR_HELP)
-            self._scores.add_fact("Inside interval", share_text(validation.coverage), _COVERAGE_HELP)
+            self._scores.add_fact("Held-out error", number_text(validation.error, 3), ERROR_HELP)
+            self._scores.add_fact("Inside interval", share_text(validation.coverage), COVERAGE_HELP)
         if (dataset := self._document.dataset) is not None and dataset.truth is not None:
             self._background.run(lambda: _compared(dataset, result), self._show_truth)
 

@@ -7,12 +7,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from tcgui.gui.document import Document
+from tcgui.gui.glossary import RELATIVE_ERROR_HELP
 from tcgui.gui.theme import theme
 from tcgui.gui.widgets import explain, icon, number_text, tooltip
 
-_ERROR_HELP = (
-    "The held-out error in standard deviations of the data: 0 is perfect, 1 is no better than a mean."
-)
 _STALE_HELP = "The data have been edited since this run was made."
 
 
@@ -22,7 +20,7 @@ class RunList(QTreeWidget):
         self._document = document
         explain(self, "Runs", "Every completion of this dataset. Choose one to look at it or export it.")
         self.setHeaderLabels(["Run", "Error"])
-        self.headerItem().setToolTip(1, tooltip(_ERROR_HELP))
+        self.headerItem().setToolTip(1, tooltip(RELATIVE_ERROR_HELP))
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
@@ -45,7 +43,7 @@ class RunList(QTreeWidget):
             item = QTreeWidgetItem(self, [run.name, error])
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             item.setToolTip(0, tooltip(f"{run.name}. {_STALE_HELP if stale else run.result.method}"))
-            item.setToolTip(1, tooltip(_ERROR_HELP))
+            item.setToolTip(1, tooltip(RELATIVE_ERROR_HELP))
             if stale:
                 item.setIcon(0, icon("warning"))
                 for place in range(2):

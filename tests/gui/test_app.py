@@ -1,0 +1,81 @@
+"""The whole program, in a process of its own."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+PRELUDE = """
+import os, sys
+from PySide6.QtCore import QTimer
+from tcgui.gui import app
+from tests.gui.user import User, settle, wait_until
+
+launch = app.launch
+app._warm_up = lambda window: None
+
+def launch_with_a_user():
+    window = launch()
+    QTimer.singleShot(50, lambda: (settle(), script(User(window))))
+    return window
+
+app.launch = launch_with_a_user
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs the program on `paths` with `script` as its user, and returns what that prints."""
+    if sys.platform != "linux":
+        pytest.skip("Only here can the program's own folders be moved.")
+
+    def run(script, *paths):
+        body = textwrap.indent(textwrap.dedent(script), "    ")
+        code = f"{PRELUDE}\ndef script(user):\n{body}\napp.run(sys.argv[1:])"
+        environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+        command, root = [sys.executable, "-u", "-c", code, *paths], Path(__file__).parents[2]
+        return subprocess.run(
+            command, env=environment, cwd=root, stdout=subprocess.PIPE, text=True, timeout=120
+        ).stdout
+
+    return run
+
+
+def test_the_window_opens_without_the_heavy_libraries_and_survives_a_fault(run, tmp_path):
+    printed = run("""
+        print({"numba", "pandas", "xarray"} & set(sys.modules))
+        user.window.jobs.start("Dividing", lambda: 1 / 0, print)
+        settle()
+        user.click("Copy details")
+        print("Traceback" in app.QApplication.clipboard().text())
+        QTimer.singleShot(0, lambda: {}["in a view"])
+        settle()
+        print(user.message)
+        user.click("OK")
+        user.menu("File", "Quit")
+    """)
+    assert printed.splitlines() == ["set()", "True", "KeyError: 'in a view'"]
+    log = next(tmp_path.rglob("tcgui.log")).read_text()
+    assert "ZeroDivisionError" in log and "in a view" in log
+
+
+def test_unsaved_work_is_offered_back_after_a_crash_and_only_then(run, holey_file, tmp_path):
+    crash = """
+        from tcgui.data.edits import RenameMode
+        user.window.findChild(app.Recovery).timer.setInterval(0)
+        user.document.request_edit(RenameMode("mode 0", "site"))
+        settle()
+        os.kill(os.getpid(), 9)
+    """
+    recover = """
+        user.click("Recover")
+        print(user.document.observations.axes[0].name, user.document.modified)
+        user.menu("File", "Quit")
+        user.click([each for each in user.dialog.buttons() if "Discard" in each.text()][0])
+    """
+    run(crash, holey_file[0])
+    assert run(recover) == "site True\n"
+    assert not list(tmp_path.rglob("*.tcgui"))
