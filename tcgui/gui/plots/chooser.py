@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from tcgui.data.axis import Axis
-from tcgui.gui.plots.slicing import Slicing
+from tcgui.gui.plots.slicing import Slicing, first_modes
 from tcgui.gui.widgets import row
 from tcgui.limits import MAX_MODES
 
@@ -149,8 +149,7 @@ class SliceChooser(QWidget):
                 chooser.slider.setValue(0)
             chooser.all.setChecked(pooled)
         self.blockSignals(False)
-        longer = [mode for mode, axis in enumerate(axes) if axis.size > 1]
-        self.show_modes(*(self._modes if same else longer[:2] if len(longer) > 1 else (0, 1)))
+        self.show_modes(*(self._modes if same else first_modes([axis.size for axis in axes])))
 
     def show_modes(self, rows: int, columns: int | None = None) -> None:
         if columns is None:

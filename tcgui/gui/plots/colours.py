@@ -22,6 +22,8 @@ NOT_APPLICABLE = "#57514b"
 OBSERVED = "#2b5d9b"
 HIGHLIGHT = "#e6218c"
 """The selection and dragged regions."""
+RING = "#e8590c"
+"""Round a tile that is too small to notice."""
 SERIES = ("#0f7fc4", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8a6fd1", "#a39a1c")
 """After Okabe and Ito, with their black and yellow replaced to show on light and dark alike."""
 
@@ -63,6 +65,8 @@ class Scale:
     high: float
     title: str = ""
     ramp: str = "sequential"
+    log: bool = False
+    """Colours follow the logarithm. `low` must be positive."""
 
     @classmethod
     def spanning(cls, values: Floats, title: str = "") -> Scale:
@@ -77,8 +81,12 @@ class Scale:
 
     def pixels(self, values: Floats, excluded: Flags | None = None) -> Pixels:
         missing = np.isnan(values)
-        shares = (np.where(missing, self.low, values) - self.low) / (self.high - self.low)
-        pixels = ramp(self.ramp)[(shares.clip(0, 1) * (_STEPS - 1)).round().astype(np.intp)]
+        inside = np.fmin(np.fmax(values, self.low), self.high)
+        if self.log:
+            shares = np.log(inside / self.low) / np.log(self.high / self.low)
+        else:
+            shares = (inside - self.low) / (self.high - self.low)
+        pixels = ramp(self.ramp).take((shares * (_STEPS - 1) + 0.5).astype(np.intp))
         pixels[missing] = pixel(MISSING)
         if excluded is not None:
             pixels[excluded] = pixel(NOT_APPLICABLE)

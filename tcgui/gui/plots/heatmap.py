@@ -7,19 +7,27 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+)
 
 from tcgui.gui.plots.colours import HIGHLIGHT
+from tcgui.gui.plots.key import Key
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.plots.tiles import Picture, Tiles, rasterise, tile_edges
-from tcgui.gui.widgets import label
+from tcgui.gui.plots.tiles import TILE_PIXELS, Picture, Tiles, paint_rings, rasterise, tile_edges
 from tcgui.gui.worker import Background
 
 _FEWEST_IN_VIEW = 6
 _DRAG_PIXELS = 4
-_ARROWS = {
+ARROWS = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
     Qt.Key.Key_Left: (0, -1),
@@ -39,18 +47,13 @@ class Heatmap(Plot):
         self._source: Callable[[Tiles], Picture] | None = None
         self._describe: Callable[[int, int], str] | None = None
         self._asked: object = None
-        self._marked: tuple[int, int] | None = None
+        self.marked: tuple[int, int] | None = None
         self._pressed: QPointF | None = None
         self._dragged: QPointF | None = None
         super().__init__(title, help_text)
         self._background = Background(self)
         self.box.invertY()
         self.box.disableAutoRange()
-        self.readout = label(role="card", wrap=False)
-        self.readout.setParent(self)
-        self.readout.setMargin(5)
-        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.readout.hide()
 
     def set_map(
         self,
@@ -70,7 +73,7 @@ class Heatmap(Plot):
         self.set_rulers(columns, rows)
         if not same:
             self._background.cancel()
-            self.drawn = self._marked = None
+            self.drawn = self.marked = None
             self.box.setLimits(xMin=-0.5, xMax=shape[1] - 0.5, yMin=-0.5, yMax=shape[0] - 0.5)
             self.show_all()
         self._source, self._describe, self._asked = source, describe, None
@@ -79,13 +82,13 @@ class Heatmap(Plot):
 
     def clear(self) -> None:
         self._background.cancel()
-        self._source = self._describe = self.drawn = self._marked = None
+        self._source = self._describe = self.drawn = self.marked = None
         super().clear()
 
     def mark(self, cell: tuple[int, int] | None) -> None:
         """Mark the selected row and column, and bring them into view."""
         marked = cell and (self.frame.y.position(cell[0]), self.frame.x.position(cell[1]))
-        if marked is not None and marked != self._marked:
+        if marked is not None and marked != self.marked:
             (left, right), (top, bottom) = self.box.viewRange()
             row, column = marked
             shift = (
@@ -93,7 +96,7 @@ class Heatmap(Plot):
                 row - min(max(row, top + 0.5), bottom - 0.5),
             )
             self.box.translateBy(shift)
-        self._marked = marked
+        self.marked = marked
         self.viewport().update()
 
     def link(self, other: Heatmap) -> None:
@@ -108,8 +111,8 @@ class Heatmap(Plot):
         self.box.setRange(xRange=columns, yRange=rows, padding=0)
 
     def zoom(self, x: float, y: float, about: QPointF | None = None) -> None:
-        if about is None and self._marked is not None:
-            about = self.pixel_at(*self._marked)
+        if about is None and self.marked is not None:
+            about = self.pixel_at(*self.marked)
         view = self.box.viewRect()
         height, width = (min(size, _FEWEST_IN_VIEW) for size in self.shape)
         super().zoom(max(x, min(1, width / view.width())), max(y, min(1, height / view.height())), about)
@@ -140,8 +143,8 @@ class Heatmap(Plot):
         (left, right), (top, bottom) = self.box.viewRange()
         area = self.frame.area
         edges = (
-            tile_edges(top, bottom, self.shape[0], area.height()),
-            tile_edges(left, right, self.shape[1], area.width()),
+            tile_edges(top, bottom, self.shape[0], area.height() / TILE_PIXELS),
+            tile_edges(left, right, self.shape[1], area.width() / TILE_PIXELS),
         )
         asked = [(each[0], each[-1], len(each)) for each in edges]
         if asked != self._asked:
@@ -160,16 +163,19 @@ class Heatmap(Plot):
         painter.save()
         painter.setClipRect(self.frame.area.adjusted(-8, -8, 8, 8))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        if self.drawn is not None and (ringed := self.drawn[1].ringed) is not None:
-            painter.setPen(QPen(QColor("#f28500"), 2))
-            tiles = self.drawn[0]
-            for row, column in np.argwhere(ringed):
-                middle = tiles.row_edges[row : row + 2].mean(), tiles.column_edges[column : column + 2].mean()
-                painter.drawEllipse(self.pixel_at(middle[0] - 0.5, middle[1] - 0.5), 7, 7)
-        if self._marked is not None:
-            self._paint_marker(painter, *self._marked)
+        if self.drawn is not None:
+            x_range, y_range = self.box.viewRange()
+            paint_rings(painter, *self.drawn, x_range, y_range, self.frame.area)
+        if self.marked is not None:
+            self._paint_marker(painter, *self.marked)
         painter.restore()
         super().paint_over(painter)
+
+    def text_at(self, pixel: QPointF) -> str:
+        if self._describe is None or not self.frame.area.contains(pixel):
+            return ""
+        row, column = self.position_at(pixel)
+        return self._describe(self.frame.y.index(row), self.frame.x.index(column))
 
     def drag(self, start: QPointF, previous: QPointF, now: QPointF) -> None:
         view, area, moved = self.box.viewRect(), self.frame.area, previous - now
@@ -181,7 +187,7 @@ class Heatmap(Plot):
         """A drag has ended."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        inside = event.button() == Qt.MouseButton.LeftButton and self.frame.area.contains(event.position())
+        inside = event.button() != Qt.MouseButton.RightButton and self.frame.area.contains(event.position())
         self._pressed, self._dragged = event.position() if inside and self._source else None, None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -191,7 +197,7 @@ class Heatmap(Plot):
         ):
             self.drag(self._pressed, self._pressed if self._dragged is None else self._dragged, at)
             self._dragged = at
-        self._read_out(at)
+        self.read_out(self.text_at(at), at)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
@@ -200,17 +206,14 @@ class Heatmap(Plot):
         elif pressed is not None:
             self.drop()
 
-    def leaveEvent(self, _: QEvent) -> None:
-        self.readout.hide()
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        step = _ARROWS.get(Qt.Key(event.key()))
+        step = ARROWS.get(Qt.Key(event.key()))
         if step is None or self._source is None:
             super().keyPressEvent(event)
-        elif self._marked is None:
+        elif self.marked is None:
             self._pick(*self.position_at(self.frame.area.center()))
         else:
-            self._pick(*self._clamped(self._marked[0] + step[0], self._marked[1] + step[1]))
+            self._pick(*self._clamped(self.marked[0] + step[0], self.marked[1] + step[1]))
 
     def _clamped(self, row: int, column: int) -> tuple[int, int]:
         return min(max(row, 0), self.shape[0] - 1), min(max(column, 0), self.shape[1] - 1)
@@ -219,6 +222,9 @@ class Heatmap(Plot):
         cell = self.frame.y.index(row), self.frame.x.index(column)
         self.mark(cell)
         self.picked.emit(*cell)
+        at = self.pixel_at(row, column)
+        self.read_out(self.text_at(at), at)
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.readout.text()))
 
     def _follow(self, _: object, ranges: list[tuple[float, float]]) -> None:
         if not np.allclose(ranges, self.box.viewRange(), rtol=0, atol=1e-6):
@@ -227,19 +233,9 @@ class Heatmap(Plot):
     def _deliver(self, tiles: Tiles, picture: Picture) -> None:
         self.drawn = tiles, picture
         self.set_message(picture.message)
+        if picture.key is not None:
+            self.frame.key = Key(picture.key)
         self.arrange()
-
-    def _read_out(self, at: QPointF) -> None:
-        if self._describe is None or not self.frame.area.contains(at):
-            self.readout.hide()
-            return
-        row, column = self.position_at(at)
-        self.readout.setText(self._describe(self.frame.y.index(row), self.frame.x.index(column)))
-        self.readout.adjustSize()
-        width, height = self.readout.width(), self.readout.height()
-        top = at.y() + 18 if at.y() + 18 + height < self.height() else at.y() - 10 - height
-        self.readout.move(int(max(0, min(at.x() + 14, self.width() - width))), int(max(0, top)))
-        self.readout.show()
 
     def _paint_marker(self, painter: QPainter, row: int, column: int) -> None:
         area, centre = self.frame.area, self.pixel_at(row, column)

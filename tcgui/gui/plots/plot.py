@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
+    QFocusEvent,
     QFontMetricsF,
     QHelpEvent,
     QKeyEvent,
@@ -27,7 +28,7 @@ from tcgui.gui.plots.frame import Frame, faded
 from tcgui.gui.plots.key import Key, Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.theme import theme
-from tcgui.gui.widgets import tooltip
+from tcgui.gui.widgets import label, tooltip
 
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 0.5, Qt.Key.Key_Equal: 0.5, Qt.Key.Key_Minus: 2.0}
 
@@ -50,6 +51,11 @@ class Plot(pg.GraphicsView):
         self.setMinimumSize(160, 130)
         self.setAccessibleName(title)
         self.setAccessibleDescription(help_text)
+        self.readout = label(role="card", wrap=False)
+        self.readout.setParent(self)
+        self.readout.setMargin(5)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
         self.scene().addItem(self.box)
         self.scene().sigMouseClicked.connect(self._scene_clicked)
         self.box.sigRangeChanged.connect(self.arrange)
@@ -75,6 +81,15 @@ class Plot(pg.GraphicsView):
         """A few words over the middle of the data, such as why there are none."""
         self.message = message
         self.viewport().update()
+
+    def read_out(self, text: str, at: QPointF) -> None:
+        """Show a text beside a pixel, until the pointer leaves. An empty one shows nothing."""
+        self.readout.setText(text)
+        self.readout.adjustSize()
+        width, height = self.readout.width(), self.readout.height()
+        top = at.y() + 18 if at.y() + 18 + height < self.height() else at.y() - 10 - height
+        self.readout.move(int(max(0, min(at.x() + 14, self.width() - width))), int(max(0, top)))
+        self.readout.setVisible(bool(text))
 
     def add(self, item: Any, *, in_range: bool = True) -> Any:
         """Add a pyqtgraph item. A PlotDataItem follows log rulers; any other takes positions."""
@@ -176,6 +191,13 @@ class Plot(pg.GraphicsView):
             QToolTip.showText(event.globalPos(), tooltip(self.accessibleDescription()), self)
             return True
         return bool(super().viewportEvent(event))
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self.readout.hide()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.readout.hide()
+        super().focusOutEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.context_menu().popup(event.globalPos())

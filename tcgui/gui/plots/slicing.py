@@ -58,3 +58,9 @@ class Slicing:
 
 def index_text(axis: Axis, index: int) -> str:
     return f"{axis.name}{' =' if axis.labels is None else ''} {axis.label(index)}"
+
+
+def first_modes(shape: Sequence[int]) -> tuple[int, int]:
+    """The rows and columns to show until the user chooses others."""
+    longer = [mode for mode, length in enumerate(shape) if length > 1]
+    return (longer[0], longer[1]) if len(longer) > 1 else (0, 1)

@@ -6,14 +6,16 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from tcgui.data.cells import Flags, Integers
-from tcgui.gui.plots.colours import Pixels
+from tcgui.gui.plots.colours import RING, Pixels, Scale
 from tcgui.gui.plots.frame import Range, faded
+from tcgui.gui.plots.key import Swatch
 
-_TILE_PIXELS = 2
+TILE_PIXELS = 1.5
+"""The least width of a tile."""
 _HATCH_PIXELS = 4
 
 
@@ -23,6 +25,22 @@ class Tiles:
 
     row_edges: Integers
     column_edges: Integers
+
+    @classmethod
+    def covering(cls, shape: tuple[int, int], most_rows: float, most_columns: float) -> Tiles:
+        return cls(
+            tile_edges(-0.5, shape[0] - 0.5, shape[0], most_rows),
+            tile_edges(-0.5, shape[1] - 0.5, shape[1], most_columns),
+        )
+
+    @property
+    def edges(self) -> tuple[Integers, Integers]:
+        return self.row_edges, self.column_edges
+
+    @property
+    def steps(self) -> tuple[int, int]:
+        """The rows and columns in a tile. Only the last tiles of a mode can have more."""
+        return int(self.row_edges[1] - self.row_edges[0]), int(self.column_edges[1] - self.column_edges[0])
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -47,20 +65,30 @@ class Picture:
     """A few tiles that are too small to notice without a ring round them."""
     hatched: Flags | None = None
     """Tiles to set apart without changing their colour, such as filled cells."""
+    key: tuple[Swatch | Scale, ...] | None = None
+    """Replaces the plot's key, if that is known only with the picture."""
 
 
-def tile_edges(low: float, high: float, size: int, pixels: float) -> Integers:
-    """The edges along one direction, where cell i reaches from i - 0.5 to i + 0.5."""
+def tile_edges(low: float, high: float, size: int, most: float) -> Integers:
+    """The edges along one direction, where cell i reaches from i - 0.5 to i + 0.5.
+
+    They lie at multiples of a power of two, so that the picture keeps still while the user pans.
+    """
     first = min(max(0, math.floor(low + 0.5 + 1e-6)), size - 1)
-    count = max(1, min(size, math.ceil(high + 0.5 - 1e-6)) - first)
-    tiles = min(count, max(1, int(pixels // _TILE_PIXELS)))
-    return first + np.arange(tiles + 1) * count // tiles
+    end = max(first + 1, min(size, math.ceil(high + 0.5 - 1e-6)))
+    step = 1 << max(0, math.ceil(math.log2((end - first) / max(most, 1))))
+    # Cells left over at the end join the last tile, since one of their own could be too thin to see.
+    whole = max(1, size // step)
+    edges = step * np.arange(min(first // step, whole - 1), min(-(-end // step), whole) + 1)
+    if edges[-1] == whole * step:
+        edges[-1] = size
+    return edges
 
 
 def rasterise(tiles: Tiles, picture: Picture, x: Range, y: Range, size: QSize, ratio: int) -> QImage:
     """Gives each device pixel its tile's colour. Qt's own scaling would drop or blur thin tiles."""
-    rows = _tile_at_pixels(tiles.row_edges, *y, size.height())
-    columns = _tile_at_pixels(tiles.column_edges, *x, size.width())
+    rows = tile_at_pixels(tiles.row_edges, *y, size.height())
+    columns = tile_at_pixels(tiles.column_edges, *x, size.width())
     pixels = np.pad(picture.pixels, 1, constant_values=faded(0).rgb()).take(columns, 1).take(rows, 0)
     if picture.hatched is not None:
         hatched = np.pad(picture.hatched, 1).take(columns, 1).take(rows, 0)
@@ -72,7 +100,19 @@ def rasterise(tiles: Tiles, picture: Picture, x: Range, y: Range, size: QSize, r
     return QImage(pixels.data, size.width(), size.height(), QImage.Format.Format_RGB32).copy()
 
 
-def _tile_at_pixels(edges: Integers, low: float, high: float, pixels: int) -> Integers:
+def paint_rings(painter: QPainter, tiles: Tiles, picture: Picture, x: Range, y: Range, area: QRectF) -> None:
+    if picture.ringed is None:
+        return
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for row, column in np.argwhere(picture.ringed):
+        down = (tiles.row_edges[row : row + 2].mean() - 0.5 - y[0]) / (y[1] - y[0])
+        across = (tiles.column_edges[column : column + 2].mean() - 0.5 - x[0]) / (x[1] - x[0])
+        for colour, width in (("white", 3.5), (RING, 2)):
+            painter.setPen(QPen(QColor(colour), width))
+            painter.drawEllipse(area.topLeft() + QPointF(across * area.width(), down * area.height()), 7, 7)
+
+
+def tile_at_pixels(edges: Integers, low: float, high: float, pixels: int) -> Integers:
     """For each pixel from `low` to `high`, one more than the number of its tile; 0 before the first."""
     positions = low + 0.5 + (np.arange(pixels) + 0.5) * (high - low) / pixels
     return np.searchsorted(edges, positions, side="right")

@@ -1,0 +1,145 @@
+"""The colour of each tile of a map of the observations."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from tcgui.data.cells import Flags, Floats, Integers
+from tcgui.diagnostics.connectivity import Blocks
+from tcgui.gui.plots.census import Census, Section
+from tcgui.gui.plots.colours import (
+    MISSING,
+    NOT_APPLICABLE,
+    OBSERVED,
+    RING,
+    SERIES,
+    Pixels,
+    Scale,
+    category_pixels,
+    pixel,
+)
+from tcgui.gui.plots.key import MISSING_SWATCH, NOT_APPLICABLE_SWATCH, Swatch
+from tcgui.gui.plots.plane import Plane
+from tcgui.gui.plots.slicing import Slicing
+from tcgui.gui.plots.survey import Survey
+from tcgui.gui.plots.tiles import Picture, Tiles
+
+_MOST_RINGS = 12
+_FEWEST_TILES_TO_RING = 100
+_SPARSE = 0.01
+_UNTESTED = "#8795a8"
+
+Entries = tuple[Swatch | Scale, ...]
+
+
+class Colouring(StrEnum):
+    PATTERN = "Holes"
+    VALUES = "Values"
+    SLICE_VALUES = "Values, own scale"
+    BLOCKS = "Blocks"
+    ERRORS = "Test errors"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Counted(Picture):
+    observed: Integers
+    applicable: Floats
+    means: Floats | None
+    """What the colours stand for, if they stand for values."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shading:
+    """A source of pictures for a map. Making one costs nothing; `picture` belongs off the GUI thread."""
+
+    survey: Survey
+    slicing: Slicing
+    colouring: Colouring = Colouring.PATTERN
+    blocks: Blocks | None = None
+    errors: Census | None = None
+    """Fill minus measurement, at the cells of a trial."""
+
+    def picture(self, tiles: Tiles) -> Counted:
+        section = self._section
+        observed, applicable = section.observed.totals(tiles), section.applicable(tiles)
+        seen, means = observed > 0, None
+        if self.colouring is Colouring.PATTERN:
+            pixels, key = self._shares(tiles, observed, applicable)
+        elif self.colouring is Colouring.BLOCKS:
+            pixels, key = category_pixels(self._block_numbers.totals(tiles), SERIES), self._block_key()
+        elif self.colouring is Colouring.ERRORS:
+            tested = self._error_section.observed.totals(tiles)
+            means = self._error_section.means(tiles, tested)
+            pixels = np.where(np.isnan(means), pixel(_UNTESTED), self._scale.pixels(means))
+            key = self._scale, Swatch("not tested", _UNTESTED)
+        else:
+            means = section.means(tiles, observed)
+            pixels, key = self._scale.pixels(means), (self._scale,)
+        pixels[~seen] = pixel(MISSING)
+        key = (*key, MISSING_SWATCH)
+        if self.survey.observations.excluded:
+            pixels[~seen & (applicable == 0)] = pixel(NOT_APPLICABLE)
+            key = (*key, NOT_APPLICABLE_SWATCH)
+        ringed = None
+        if max(tiles.shape) >= _FEWEST_TILES_TO_RING or max(tiles.steps) > 1:
+            for name, odd in (("lone hole", observed < applicable), ("lone observation", seen)):
+                if _are_few(odd):
+                    ringed, key = odd, (*key, Swatch(name, RING, "ring"))
+                    break
+        message = "" if len(section.observed.rows) else "No observations"
+        return Counted(
+            pixels, message, ringed, key=key, observed=observed, applicable=applicable, means=means
+        )
+
+    def _shares(self, tiles: Tiles, observed: Integers, applicable: Floats) -> tuple[Pixels, Entries]:
+        if not self.slicing.pooled and tiles.steps == (1, 1):
+            return np.full(tiles.shape, pixel(OBSERVED)), (Swatch("observed", OBSERVED),)
+        observations = self.survey.observations
+        overall = len(observations) / observations.size
+        scale = Scale(0, 100, "% observed", "share")
+        if 0 < overall < _SPARSE:
+            scale = Scale(100 * 10.0 ** np.floor(np.log10(overall)), 100, scale.title, scale.ramp, log=True)
+        pixels = scale.pixels(100.0 * observed / np.maximum(applicable, 1))
+        # However nearly full a tile is, it must not look full.
+        pixels[observed >= applicable] = pixel(OBSERVED)
+        return pixels, (scale, Swatch("no holes", OBSERVED))
+
+    @cached_property
+    def _section(self) -> Section:
+        return self.survey.section(self.slicing)
+
+    @cached_property
+    def _error_section(self) -> Section:
+        assert self.errors is not None
+        return Section(self.errors, self.slicing, self.survey.positions)
+
+    @cached_property
+    def _scale(self) -> Scale:
+        if self.errors is not None and self.colouring is Colouring.ERRORS:
+            return Scale.centred(self.errors.observations.values, "fill − measured")
+        if self.colouring is Colouring.VALUES or len(self._section.observed.rows) == 0:
+            return self.survey.scale
+        return Scale.spanning(self.survey.observations.values[self._section.chosen], self.survey.value_title)
+
+    @cached_property
+    def _block_numbers(self) -> Plane:
+        """Where blocks share a tile the smallest shows, since the others have more tiles to show in."""
+        assert self.blocks is not None
+        mode, numbers = max(enumerate(self.blocks.numbers), key=lambda each: int(each[1].max()))
+        indices = self.survey.census.entries.by_mode[mode][self._section.chosen]
+        return self._section.weighted(numbers.clip(0, len(SERIES) - 1).astype(np.uint8)[indices], np.maximum)
+
+    def _block_key(self) -> Entries:
+        assert self.blocks is not None
+        names = [f"block {number}" for number in range(1, min(len(self.blocks), len(SERIES)) + 1)]
+        if len(self.blocks) > len(SERIES):
+            names[-1] = f"blocks {len(SERIES)} to {len(self.blocks):,}"
+        return tuple(map(Swatch, names, SERIES))
+
+
+def _are_few(flags: Flags) -> bool:
+    return 0 < np.count_nonzero(flags) <= min(_MOST_RINGS, flags.size // 20)

@@ -1,0 +1,80 @@
+"""The observations as maps draw them: in which order, and coloured by what."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from tcgui.data.cells import Floats, Integers
+from tcgui.data.observations import Observations
+from tcgui.diagnostics.connectivity import Blocks
+from tcgui.diagnostics.pattern import coverage
+from tcgui.gui.plots.census import Census, Section
+from tcgui.gui.plots.colours import Scale
+from tcgui.gui.plots.ruler import Ruler
+from tcgui.gui.plots.slicing import Slicing
+
+
+class Order(StrEnum):
+    STORED = "As stored"
+    COVERAGE = "By coverage"
+    BLOCK = "By block"
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    census: Census
+    coverage: tuple[Floats, ...]
+    """For each mode, the observed share of the slice at each position."""
+    orders: tuple[Integers | None, ...]
+    """For each mode, the index at each position; None if they are as stored."""
+
+    @classmethod
+    def of(cls, census: Census, order: Order = Order.STORED, blocks: Blocks | None = None) -> Survey:
+        """Reads every entry, so it belongs off the GUI thread."""
+        shares = coverage(census.observations)
+        if order is Order.COVERAGE:
+            keys: list[Floats | Integers] = list(shares)
+        elif order is Order.BLOCK and blocks is not None:
+            keys = [np.where(numbers < 0, len(blocks), numbers) for numbers in blocks.numbers]
+        else:
+            return cls(census, shares, (None,) * len(shares))
+        orders = tuple(np.argsort(key, kind="stable") for key in keys)
+        return cls(census, tuple(each[by] for each, by in zip(shares, orders, strict=True)), orders)
+
+    @property
+    def observations(self) -> Observations:
+        return self.census.observations
+
+    @cached_property
+    def positions(self) -> tuple[Integers | None, ...]:
+        return tuple(None if order is None else _inverse(order) for order in self.orders)
+
+    @cached_property
+    def best_coverage(self) -> tuple[float, ...]:
+        return tuple(float(np.fmax.reduce(shares, initial=0)) for shares in self.coverage)
+
+    @cached_property
+    def scale(self) -> Scale:
+        """One for all slices, so that they can be compared."""
+        return Scale.spanning(self.observations.values, self.value_title)
+
+    @property
+    def value_title(self) -> str:
+        units = self.observations.attributes.get("units")
+        return f"{self.observations.name} ({units})" if units else self.observations.name
+
+    def ruler(self, mode: int) -> Ruler:
+        return Ruler.of(self.observations.axes[mode], self.orders[mode])
+
+    def section(self, slicing: Slicing) -> Section:
+        return Section(self.census, slicing, self.positions)
+
+
+def _inverse(order: Integers) -> Integers:
+    positions = np.empty(len(order), np.int32)
+    positions[order] = np.arange(len(order))
+    return positions
