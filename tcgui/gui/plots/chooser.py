@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from tcgui.data.axis import Axis
+from tcgui.gui.plots.ruler import widest_label
 from tcgui.gui.plots.slicing import Slicing, first_modes
 from tcgui.gui.widgets import row
 from tcgui.limits import MAX_MODES
@@ -37,8 +38,7 @@ class LabelBox(QSpinBox):
         self.axis = axis
         self.setRange(0, axis.size - 1)
         self.lineEdit().setText(self.textFromValue(self.value()))
-        texts = (axis.label(index) for index in np.linspace(0, axis.size - 1, 20).astype(int))
-        self.setFixedWidth(min(max(map(self.fontMetrics().horizontalAdvance, texts)), 130) + 40)
+        self.setFixedWidth(min(widest_label(axis, self.fontMetrics()), 130) + 40)
 
     def textFromValue(self, value: int) -> str:
         return self.axis.label(min(value, self.axis.size - 1))
@@ -108,6 +108,7 @@ class SliceChooser(QWidget):
         self._pooling = pooling
         self._axes: Sequence[Axis] = ()
         self._modes = (0, 1)
+        self._offered: list[int] = []
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -143,7 +144,7 @@ class SliceChooser(QWidget):
         self._axes = axes
         self.blockSignals(True)
         for axis, chooser in zip(axes, self.indices, strict=False):
-            pooled = chooser.all.isChecked() if same else self._pooling
+            pooled = (chooser.all.isChecked() if same else self._pooling) and axis.size > 1
             chooser.set_axis(axis)
             if not same:
                 chooser.slider.setValue(0)
@@ -163,7 +164,14 @@ class SliceChooser(QWidget):
                 box.addItems(names)
             box.setCurrentIndex(mode)
             box.blockSignals(False)
-        others = self.slicing.others
+        self.hide_mode(None)
+
+    def hide_mode(self, hidden: int | None) -> None:
+        """Offer no index for one mode, which the view steps through itself."""
+        others = [mode for mode in self.slicing.others if mode != hidden and self._axes[mode].size > 1]
+        if others == self._offered:
+            return
+        self._offered = others
         for mode, chooser in enumerate(self.indices):
             self._grid.removeWidget(chooser)
             chooser.setVisible(mode in others)
@@ -181,8 +189,8 @@ class SliceChooser(QWidget):
         self.blockSignals(False)
 
     def pool_all(self) -> None:
-        for chooser in self.indices:
-            chooser.all.setChecked(True)
+        for axis, chooser in zip(self._axes, self.indices, strict=False):
+            chooser.all.setChecked(axis.size > 1)
 
     def _mode_chosen(self) -> None:
         rows, columns = self.rows.currentIndex(), self.columns.currentIndex()

@@ -13,22 +13,19 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
 from tcgui.data.cells import Flags, Floats, Integers
+from tcgui.workflow.palette import MISSING as MISSING
+from tcgui.workflow.palette import NOT_APPLICABLE as NOT_APPLICABLE
+from tcgui.workflow.palette import OBSERVED as OBSERVED
+from tcgui.workflow.palette import SERIES as SERIES
+from tcgui.workflow.palette import STATUS_COLOURS as STATUS_COLOURS
 
 Pixels: TypeAlias = NDArray[np.uint32]
 """Opaque colours as 0xAARRGGBB."""
 
-MISSING = "#c2c2c2"
-NOT_APPLICABLE = "#57514b"
-OBSERVED = "#2b5d9b"
 HIGHLIGHT = "#e6218c"
 """The selection and dragged regions."""
 RING = "#e8590c"
 """Round a tile that is too small to notice."""
-SERIES = ("#0f7fc4", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8a6fd1", "#a39a1c")
-"""After Okabe and Ito, with their black and yellow replaced to show on light and dark alike."""
-
-STATUS_COLOURS = (OBSERVED, "#56c2a0", "#f0a830", MISSING, NOT_APPLICABLE)
-"""By `Status`. An undetermined cell stays missing, and looks it."""
 
 _STEPS = 256
 _SAMPLE = 200_000

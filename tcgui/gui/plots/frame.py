@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from tcgui.gui.plots.key import Key
-from tcgui.gui.plots.ruler import Ruler
+from tcgui.gui.plots.ruler import Ruler, widest_label
 from tcgui.gui.theme import theme
 
 Range = tuple[float, float]
@@ -23,8 +24,13 @@ _ALIGN = Qt.AlignmentFlag
 
 def faded(strength: float) -> QColor:
     """The colour of text, mixed into the background."""
-    ink, paper = (np.array(QColor(each).getRgb()) for each in (theme().colours.text, theme().colours.surface))
-    return QColor(*(paper + strength * (ink - paper)).astype(int).tolist()[:3])
+    return QColor(_mixed(theme().colours.surface, theme().colours.text, strength))
+
+
+@cache
+def _mixed(first: str, second: str, strength: float) -> int:
+    paper, ink = (np.array(QColor(each).getRgb()) for each in (first, second))
+    return QColor(*(paper + strength * (ink - paper)).astype(int).tolist()[:3]).rgb()
 
 
 @dataclass
@@ -35,6 +41,8 @@ class Frame:
     key: Key = field(default_factory=Key)
     reserved: QMarginsF = field(default_factory=QMarginsF)
     """Room beside the data that the plot fills itself."""
+    bare: bool = False
+    """Only the title and the key."""
     area: QRectF = field(default_factory=QRectF)
     """Where the data go. It and the ticks are set by `arrange`."""
     x_ticks: list[tuple[QRectF, float, str]] = field(default_factory=list)
@@ -49,15 +57,17 @@ class Frame:
         line = math.ceil(metrics.height())
         area = self._bounds.marginsRemoved(self.reserved)
         area.adjust(0, self._title_height, -_PAD / 2, -self.key.height(metrics, self._bounds.width()))
+        if self.bare:
+            self.area = area
+            return
         area.adjust(line + 2 if self.y.title else 0, 0, 0, -line - _TICK - (line + 4 if self.x.title else 2))
 
         spacing = line + (1 if self.y.axis else 8)
         ticks = self.y.ticks(*y_range, area.height(), lambda _: spacing)
-        texts = [text for _, text in ticks]
-        if (axis := self.y.axis) is not None:
+        width = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0)
+        if self.y.axis is not None:
             # Labels from the whole mode, so that the margin keeps still while the user pans.
-            texts = [axis.label(index) for index in np.linspace(0, axis.size - 1, 60).astype(int)]
-        width = max(map(metrics.horizontalAdvance, texts), default=0)
+            width = widest_label(self.y.axis, metrics)
         width = min(8 * math.ceil(width / 8 + 0.1), _WIDEST_LABEL, bounds.width() / 4)
         area.setLeft(area.left() + width + _TICK + 2)
         self.area = area = QRectF(area.toRect())
@@ -117,7 +127,13 @@ class Frame:
         painter.setFont(bold)
         painter.setPen(faded(1))
         heading = QRectF(bounds.left(), bounds.top(), bounds.width(), self._title_height - 4)
-        _write(painter, heading, _ALIGN.AlignLeft, self.title)
+        write(painter, heading, _ALIGN.AlignLeft, self.title)
+        painter.setFont(self.small_font)
+        metrics = QFontMetricsF(self.small_font)
+        key_top = bounds.bottom() - self.key.height(metrics, bounds.width())
+        self.key.paint(painter, bounds.adjusted(0, key_top - bounds.top(), 0, 0), soft)
+        if self.bare:
+            return
 
         # The border lies outside the data, where it cannot cover a cell at the edge.
         painter.setPen(QPen(faded(0.3), 1))
@@ -128,26 +144,22 @@ class Frame:
         )
         painter.drawLines([QLineF(area.left() - _TICK, at, area.left() - 1, at) for _, at, _ in self.y_ticks])
 
-        painter.setFont(self.small_font)
         painter.setPen(soft)
-        metrics = QFontMetricsF(self.small_font)
         line = metrics.height()
         for box, _, text in self.x_ticks:
             painter.drawText(box, _ALIGN.AlignCenter, text)
         for box, _, text in self.y_ticks:
             painter.drawText(box, _ALIGN.AlignRight | _ALIGN.AlignVCenter, text)
         below = QRectF(area.left(), area.bottom() + _TICK + line + 2, area.width(), line)
-        _write(painter, below, _ALIGN.AlignHCenter, self.x.title)
+        write(painter, below, _ALIGN.AlignHCenter, self.x.title)
         painter.save()
         painter.translate(bounds.left() - 2, area.center().y())
         painter.rotate(-90)
         reach = min(area.center().y() - heading.bottom(), bounds.bottom() - area.center().y())
-        _write(painter, QRectF(-reach, 0, 2 * reach, line), _ALIGN.AlignHCenter, self.y.title)
+        write(painter, QRectF(-reach, 0, 2 * reach, line), _ALIGN.AlignHCenter, self.y.title)
         painter.restore()
-        key_top = bounds.bottom() - self.key.height(metrics, bounds.width())
-        self.key.paint(painter, bounds.adjusted(0, key_top - bounds.top(), 0, 0), soft)
 
 
-def _write(painter: QPainter, box: QRectF, alignment: Qt.AlignmentFlag, text: str) -> None:
+def write(painter: QPainter, box: QRectF, alignment: Qt.AlignmentFlag, text: str) -> None:
     shown = QFontMetricsF(painter.font()).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
     painter.drawText(box, alignment | _ALIGN.AlignVCenter, shown)

@@ -9,8 +9,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
-    QAccessible,
-    QAccessibleAnnouncementEvent,
     QColor,
     QKeyEvent,
     QMouseEvent,
@@ -223,8 +221,7 @@ class Heatmap(Plot):
         self.mark(cell)
         self.picked.emit(*cell)
         at = self.pixel_at(row, column)
-        self.read_out(self.text_at(at), at)
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.readout.text()))
+        self.announce(self.text_at(at), at)
 
     def _follow(self, _: object, ranges: list[tuple[float, float]]) -> None:
         if not np.allclose(ranges, self.box.viewRange(), rtol=0, atol=1e-6):

@@ -7,6 +7,8 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
     QColor,
     QContextMenuEvent,
     QFocusEvent,
@@ -24,7 +26,7 @@ from PySide6.QtWidgets import QGraphicsView, QMenu, QToolTip
 
 from tcgui.gui.plots import export
 from tcgui.gui.plots.colours import Scale
-from tcgui.gui.plots.frame import Frame, faded
+from tcgui.gui.plots.frame import Frame, Range, faded
 from tcgui.gui.plots.key import Key, Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.theme import theme
@@ -43,6 +45,7 @@ class Plot(pg.GraphicsView):
         self.frame = Frame(title)
         self.box = pg.ViewBox(enableMenu=False)
         self.message = ""
+        self._home: tuple[Range, Range] | None = None
         self._arranging = True
         super().__init__(background=None)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
@@ -91,6 +94,11 @@ class Plot(pg.GraphicsView):
         self.readout.move(int(max(0, min(at.x() + 14, self.width() - width))), int(max(0, top)))
         self.readout.setVisible(bool(text))
 
+    def announce(self, text: str, at: QPointF) -> None:
+        """Read out what the user has moved to, also to a screen reader."""
+        self.read_out(text, at)
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+
     def add(self, item: Any, *, in_range: bool = True) -> Any:
         """Add a pyqtgraph item. A PlotDataItem follows log rulers; any other takes positions."""
         if isinstance(item, pg.PlotDataItem):
@@ -103,8 +111,16 @@ class Plot(pg.GraphicsView):
         self.message = ""
         self.set_key()
 
+    def set_home(self, x: Range, y: Range) -> None:
+        """Show these ranges, now and when the user asks for everything."""
+        self._home = x, y
+        self.show_all()
+
     def show_all(self) -> None:
-        self.box.enableAutoRange()
+        if self._home is None:
+            self.box.enableAutoRange()
+        else:
+            self.box.setRange(xRange=self._home[0], yRange=self._home[1], padding=0)
 
     def zoom(self, x: float, y: float, about: QPointF | None = None) -> None:
         """Multiply the visible ranges, keeping the data under the pixel `about` where they are."""

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+from PySide6.QtGui import QFontMetrics, QFontMetricsF
 
 from tcgui.data.axis import Axis
 from tcgui.data.cells import Integers
 from tcgui.gui.widgets import number_text
 
 Tick: TypeAlias = tuple[float, str]
+_SAMPLED_LABELS = 200
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -76,6 +78,13 @@ class Ruler:
             for step in _round_steps(max((high - low) * min(34 / length, 0.2), self.whole, 1e-305)):
                 values = _multiples(step, low, high)
                 yield [(math.log10(at) if self.log else at, _step_text(at, step)) for at in values]
+
+
+def widest_label(axis: Axis, metrics: QFontMetrics | QFontMetricsF) -> int:
+    """In pixels, judged from a sample that is quick to measure in a mode of any length."""
+    indices = np.linspace(0, axis.size - 1, min(axis.size, _SAMPLED_LABELS)).astype(int).tolist()
+    longest = sorted(map(axis.label, indices), key=len)[-5:]
+    return math.ceil(max(map(metrics.horizontalAdvance, longest)))
 
 
 def _round_steps(least: float) -> Iterator[float]:

@@ -52,7 +52,7 @@ class Counted(Picture):
     """What the colours stand for, if they stand for values."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Shading:
     """A source of pictures for a map. Making one costs nothing; `picture` belongs off the GUI thread."""
 
@@ -62,6 +62,8 @@ class Shading:
     blocks: Blocks | None = None
     errors: Census | None = None
     """Fill minus measurement, at the cells of a trial."""
+    keyed: bool = True
+    """Whether the key has the scale of values. Maps that each have their own cannot share one."""
 
     def picture(self, tiles: Tiles) -> Counted:
         section = self._section
@@ -78,7 +80,7 @@ class Shading:
             key = self._scale, Swatch("not tested", _UNTESTED)
         else:
             means = section.means(tiles, observed)
-            pixels, key = self._scale.pixels(means), (self._scale,)
+            pixels, key = self._scale.pixels(means), (self._scale,) * self.keyed
         pixels[~seen] = pixel(MISSING)
         key = (*key, MISSING_SWATCH)
         if self.survey.observations.excluded:

@@ -1,0 +1,47 @@
+"""Controls that choose how a view draws."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
+
+from tcgui.gui.widgets import Choice, explain, row
+
+
+class Switch(QWidget):
+    """A row of buttons of which one is always down."""
+
+    switched = Signal(str)
+
+    def __init__(self, name: str, sentences: Mapping[str, str]) -> None:
+        super().__init__(accessibleName=name)
+        self._group = QButtonGroup(self)
+        self._buttons = {text: QToolButton(text=text, checkable=True) for text in sentences}
+        for text, button in self._buttons.items():
+            self._group.addButton(explain(button, text, sentences[text]))
+        layout = row(*self._buttons.values())
+        layout.setSpacing(2)
+        self.setLayout(layout)
+        self._group.buttons()[0].setChecked(True)
+        self._group.buttonToggled.connect(lambda button, down: down and self.switched.emit(button.text()))
+
+    def __getitem__(self, text: str) -> QToolButton:
+        return self._buttons[text]
+
+    @property
+    def value(self) -> str:
+        return self._group.checkedButton().text()
+
+
+class Options(Choice):
+    """A list whose entries depend on the data."""
+
+    def narrow(self, options: Sequence[StrEnum]) -> None:
+        """Offer these. What was picked stays if it is among them; otherwise the first is taken."""
+        if list(options) != [self.itemText(item) for item in range(self.count())]:
+            picked = self.value if self.count() > 1 else None
+            self.offer((option.value, option) for option in options)
+            self.choose(picked if picked in options else options[0])

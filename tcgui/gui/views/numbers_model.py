@@ -1,0 +1,164 @@
+"""A slice as a table that holds only the cells on screen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from tcgui.completion.status import Status
+from tcgui.gui.plots.colours import STATUS_COLOURS
+from tcgui.gui.views.numbers_sheet import Quantity, Sheet
+from tcgui.gui.widgets import number_text, tooltip
+from tcgui.gui.worker import Background
+
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+
+# Qt counts a table's pixels in 32 bits, so a longer mode is shown a stretch at a time.
+LONGEST = 1_000_000
+_MARGIN = 8
+_DIGITS = 6
+_TINT = 0.38
+_ROLE = Qt.ItemDataRole
+_DISPLAY, _ALIGNMENT, _BACKGROUND = _ROLE.DisplayRole, _ROLE.TextAlignmentRole, _ROLE.BackgroundRole
+_SPOKEN = _ROLE.ToolTipRole, _ROLE.AccessibleDescriptionRole
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def tint(status: Status) -> QColor:
+    """Faint enough to read the theme's text on."""
+    colour = QColor(STATUS_COLOURS[status])
+    colour.setAlphaF(_TINT)
+    return colour
+
+
+def status_name(status: Status, sheet: Sheet) -> str:
+    if status is Status.UNDETERMINED and sheet.result is None:
+        return "missing"
+    return "not applicable" if status is Status.EXCLUDED else status.name.lower()
+
+
+@dataclass(frozen=True)
+class _Block:
+    sheet: Sheet
+    rows: range
+    columns: range
+    cells: dict[tuple[int, int], tuple[str, Status]]
+
+
+def _read(sheet: Sheet, rows: range, columns: range) -> _Block:
+    numbers, codes = sheet.block(np.array(rows), np.array(columns))
+    cells, statuses = {}, list(Status)
+    for row, of_row, codes_of_row in zip(rows, numbers.tolist(), codes.tolist(), strict=True):
+        for column, number, code in zip(columns, of_row, codes_of_row, strict=True):
+            status = statuses[code]
+            if sheet.quantity is Quantity.STATUS:
+                text = status_name(status, sheet)
+            else:
+                text = "n/a" if status is Status.EXCLUDED else number_text(number, _DIGITS)
+            cells[row, column] = text, status
+    return _Block(sheet, rows, columns, cells)
+
+
+class NumbersModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.sheet: Sheet | None = None
+        self.first = (0, 0)
+        """The indices of the first row and column."""
+        self._counts = (0, 0)
+        self._cells: dict[tuple[int, int], tuple[str, Status]] = {}
+        self._asked: tuple[Sheet, range, range] | None = None
+        self._tints = {status: tint(status) for status in Status if status is not Status.OBSERVED}
+        self._background = Background(self)
+
+    def show(self, sheet: Sheet) -> None:
+        """The table keeps its place if it is another slice of the same modes."""
+        old, self.sheet = self.sheet, sheet
+        if old is None or _outline(old) != _outline(sheet):
+            self._start_at((0, 0))
+
+    def reach(self, row: int, column: int) -> QModelIndex:
+        """The place of a row and column of the slice, whose stretch is shown if it was not."""
+        assert self.sheet is not None
+        first = [
+            start if 0 <= index - start < LONGEST else max(0, min(index - LONGEST // 2, size - LONGEST))
+            for index, start, size in zip((row, column), self.first, self.sheet.shape, strict=True)
+        ]
+        if tuple(first) != self.first:
+            self._start_at((first[0], first[1]))
+        return self.index(row - self.first[0], column - self.first[1])
+
+    def fetch(self, rows: range, columns: range) -> None:
+        """Read these rows and columns of the table, and a few round them."""
+        if (sheet := self.sheet) is None:
+            return
+        wanted = [
+            range(first + part.start, first + part.stop)
+            for first, part in zip(self.first, (rows, columns), strict=True)
+        ]
+        if self._asked is not None and self._asked[0] == sheet:
+            held = zip(wanted, self._asked[1:], strict=True)
+            if all(have.start <= want.start and want.stop <= have.stop for want, have in held):
+                return
+        rows, columns = (
+            range(max(0, part.start - _MARGIN), min(size, part.stop + _MARGIN))
+            for part, size in zip(wanted, sheet.shape, strict=True)
+        )
+        self._asked = sheet, rows, columns
+        self._background.run(partial(_read, *self._asked), self._take)
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else self._counts[0]
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return 0 if parent.isValid() else self._counts[1]
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _ALIGNMENT:
+            return _RIGHT
+        if role not in (_DISPLAY, _BACKGROUND, *_SPOKEN) or self.sheet is None:
+            return None
+        place = self.first[0] + index.row(), self.first[1] + index.column()
+        if (cell := self._cells.get(place)) is None:
+            return None
+        text, status = cell
+        if role in _SPOKEN:
+            words = f"{self.sheet.observations.describe(self.sheet.slicing.cell(*place))}: {status_name(status, self.sheet)}"
+            return tooltip(words) if role == _ROLE.ToolTipRole else words
+        return text if role == _DISPLAY else self._tints.get(status)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role == _ALIGNMENT:
+            return _RIGHT
+        if role not in (_DISPLAY, _ROLE.ToolTipRole) or self.sheet is None:
+            return None
+        across = orientation == Qt.Orientation.Horizontal
+        axis = self.sheet.observations.axes[self.sheet.slicing.columns if across else self.sheet.slicing.rows]
+        text = axis.label(self.first[across] + section)
+        return " ".join(text.splitlines()) if role == _DISPLAY else tooltip(f"{axis.name} {text}")
+
+    def _start_at(self, first: tuple[int, int]) -> None:
+        assert self.sheet is not None
+        self._background.cancel()
+        rows, columns = self.sheet.shape
+        self.beginResetModel()
+        self.first, self._counts = first, (min(rows, LONGEST), min(columns, LONGEST))
+        self._cells, self._asked = {}, None
+        self.endResetModel()
+
+    def _take(self, block: _Block) -> None:
+        self._cells = block.cells
+        sides = zip((block.rows, block.columns), self.first, self._counts, strict=True)
+        ends = [
+            (max(0, part.start - first), min(count, part.stop - first) - 1) for part, first, count in sides
+        ]
+        self.dataChanged.emit(*(self.index(*corner) for corner in zip(*ends, strict=True)))
+
+
+def _outline(sheet: Sheet) -> object:
+    return sheet.observations.axes[sheet.slicing.rows], sheet.observations.axes[sheet.slicing.columns]

@@ -1,0 +1,234 @@
+"""Where the holes are."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from tcgui.data.observations import Observations
+from tcgui.diagnostics.connectivity import Blocks
+from tcgui.diagnostics.finding import Place
+from tcgui.gui.document import Document
+from tcgui.gui.plots.census import Census
+from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.plots.dragging import DraggingMap, Tool
+from tcgui.gui.plots.shading import Colouring, Shading
+from tcgui.gui.plots.slicing import Slicing
+from tcgui.gui.plots.survey import Order, Survey
+from tcgui.gui.plots.switch import Options, Switch
+from tcgui.gui.views.base import DocumentView
+from tcgui.gui.views.pattern_area import AreaBar
+from tcgui.gui.views.pattern_galleries import PairsPage, SlicesPage
+from tcgui.gui.views.pattern_holes import HolesPage
+from tcgui.gui.views.pattern_trial import TrialPanel
+from tcgui.gui.widgets import STRETCH, column, explain, frame, label, row
+from tcgui.gui.worker import Background
+
+if TYPE_CHECKING:
+    from tcgui.workflow.trial import Trial
+
+_PAGES = {
+    "Map": "Any two modes, with the others sliced or pooled.",
+    "Pairs": "Every pair of modes at once.",
+    "Slices": "Many slices side by side.",
+    "Holes": "The holes split into scattered cells, gaps, fibres and slices.",
+}
+_TOOLS = {
+    Tool.REGION: "Dragging outlines a region. With the keyboard, hold Shift and press the arrows.",
+    Tool.BAND: "Dragging outlines a diagonal band, through every slice.",
+    Tool.PAN: "Dragging moves the map. The middle button does so with any tool.",
+}
+_COLOURING_HELP = (
+    "What the colours show: the share of cells observed, the mean value on one scale for all slices or on "
+    "each slice's own, or the block if the observations fall into blocks that share no index."
+)
+_ORDER_HELP = (
+    "By coverage puts the least observed indices first. By block puts each block's indices together."
+)
+
+
+class PatternView(DocumentView):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, document.observations_changed, document.report_changed)
+        self._census: Census | None = None
+        self._survey: tuple[Order, Survey] | None = None
+        self._trial: tuple[Trial, Census] | None = None
+        self._shown: Shading | None = None
+        self._surveying, self._scoring = Background(self), Background(self)
+
+        self.pages = Switch("Pattern pages", _PAGES)
+        self.tools = Switch("What dragging does", {tool.value: text for tool, text in _TOOLS.items()})
+        self.colouring = explain(Options(), "Colour", _COLOURING_HELP)
+        self.order = explain(Options(), "Order", _ORDER_HELP)
+        self.chooser = SliceChooser(pooling=True)
+        self.map = DraggingMap()
+        self.area_bar = AreaBar(document, self.map)
+        self.trial = TrialPanel()
+        self.pairs, self.slices, self.holes = PairsPage(), SlicesPage(), HolesPage()
+
+        self.colouring.setMinimumContentsLength(11)
+        self.order.setMinimumContentsLength(8)
+        self._styles = frame(row(label("Colour"), self.colouring, label("Order"), self.order))
+        self._stack = QStackedWidget()
+        map_page = frame(column(row(self.map, self.trial), self.area_bar))
+        pages: tuple[QWidget, ...] = (map_page, self.pairs, self.slices, self.holes)
+        for page in pages:
+            self._stack.addWidget(page)
+        top = row(self.pages, STRETCH, self._styles, STRETCH, self.tools)
+        self.body.setLayout(column(top, self.chooser, self._stack, margin=8))
+        self.trial.hide()
+
+        for signal in (
+            self.pages.switched,
+            self.colouring.activated,
+            self.order.activated,
+            self.chooser.changed,
+            self.slices.changed,
+        ):
+            signal.connect(self.invalidate)
+        self.tools.switched.connect(self._use_tool)
+        self.map.picked.connect(self._pick)
+        self.pairs.opened.connect(self._enlarge)
+        self.slices.opened.connect(self._enlarge)
+        self.trial.closed.connect(self._close_trial)
+        document.trial_finished.connect(self._take_trial)
+        document.observations_changed.connect(self._forget)
+
+    def show_page(self, name: str) -> None:
+        self.pages[name].setChecked(True)
+
+    def redraw(self) -> None:
+        observations, report = self.document.observations, self.document.report
+        assert observations is not None
+        self.chooser.set_axes(observations.axes)
+        self._offer_choices(observations)
+        page, order = self.pages.value, Order(self.order.currentText())
+        if page == "Holes":
+            self.holes.show_holes(observations, None if report is None else report.holes)
+        elif self._survey is None or self._survey[0] is not order:
+            self._census = self._census or Census(observations)
+            self._surveying.run(
+                partial(Survey.of, self._census, order, self._blocks), partial(self._take_survey, order)
+            )
+        else:
+            self._draw_maps(page, self._survey[1])
+        self.chooser.hide_mode(self.slices.stepped_mode if page == "Slices" else None)
+        self.chooser.setVisible(page in ("Map", "Slices"))
+        self._styles.setVisible(page != "Holes")
+        self.tools.setVisible(page == "Map")
+        self._stack.setCurrentIndex(list(_PAGES).index(page))
+
+    def show_selection(self) -> None:
+        before = self.chooser.slicing
+        self.chooser.show_cell(self.document.selection or ())
+        if self.chooser.slicing == before:
+            self._mark()
+        else:
+            self.redraw()
+
+    def go_to(self, place: Place) -> None:
+        report = self.document.report
+        findings = [each for each in (() if report is None else report.findings) if each.place is place]
+        if any(finding.name == "disconnected-blocks" for finding in findings):
+            self.colouring.choose(Colouring.BLOCKS)
+            self.order.choose(Order.BLOCK)
+        else:
+            coded = any(finding.missing_code is not None for finding in findings)
+            self.colouring.choose(Colouring.VALUES if coded else Colouring.PATTERN)
+        if place.modes:
+            self.chooser.show_modes(*place.modes[:2])
+            self.chooser.pool_all()
+            self.chooser.show_cell(place.cell, unpool=True)
+            self.map.show_all()
+        self.show_page("Map" if place.modes else "Pairs")
+
+    @property
+    def _blocks(self) -> Blocks | None:
+        report = self.document.report
+        return report.blocks if report is not None and len(report.blocks) > 1 else None
+
+    def _offer_choices(self, observations: Observations) -> None:
+        absent = {Colouring.BLOCKS, Order.BLOCK} if self._blocks is None else set()
+        absent |= {Colouring.ERRORS} if self._trial is None else set()
+        self.colouring.narrow([each for each in Colouring if each not in absent])
+        self.order.narrow([each for each in Order if each not in absent])
+        self.pages["Slices"].setEnabled(observations.ndim > 2)
+        if observations.ndim == 2 and self.pages.value == "Slices":
+            self.show_page("Map")
+        if self.order.value is not Order.STORED and self.tools.value == Tool.BAND:
+            self.tools[Tool.REGION].setChecked(True)
+
+    def _draw_maps(self, page: str, survey: Survey) -> None:
+        slicing, colouring = self.chooser.slicing, Colouring(self.colouring.currentText())
+        blocks = self._blocks if colouring is Colouring.BLOCKS else None
+        shading = Shading(survey, slicing, colouring, blocks, None if self._trial is None else self._trial[1])
+        if page != "Map":
+            (self.pairs if page == "Pairs" else self.slices).show_shading(shading)
+        elif shading != (shown := self._shown):
+            modes = slicing.rows, slicing.columns
+            if shown is None or (shown.survey, shown.slicing.rows, shown.slicing.columns) != (survey, *modes):
+                self.map.set_outline(None)
+            self._shown = shading
+            self.map.show_shading(shading)
+            self.area_bar.follow(shading)
+        if self._trial is not None and page == "Map":
+            self.trial.show_trial(self._trial[0])
+        self.trial.setVisible(self._trial is not None)
+        self._mark()
+
+    def _mark(self) -> None:
+        if self._shown is not None:
+            self.map.mark(self._shown.slicing.place(self.document.selection))
+        self.slices.mark(self.document.selection)
+
+    def _pick(self, row: int, column: int) -> None:
+        if self._shown is not None:
+            self.document.select(self._shown.slicing.cell(row, column, self.document.selection))
+
+    def _enlarge(self, slicing: Slicing) -> None:
+        self.chooser.show_modes(slicing.rows, slicing.columns)
+        self.chooser.pool_all()
+        self.chooser.show_cell(slicing.fixed, unpool=True)
+        self.show_page("Map")
+        self.map.setFocus()
+
+    def _use_tool(self, name: str) -> None:
+        self.map.use(Tool(name))
+        self.area_bar.refresh()
+        if name == Tool.BAND:
+            # A band is seen in the values, and is straight only while the indices are in order.
+            if self.colouring.value is not Colouring.SLICE_VALUES:
+                self.colouring.choose(Colouring.VALUES)
+            self.order.choose(Order.STORED)
+            self.invalidate()
+
+    def _take_survey(self, order: Order, survey: Survey) -> None:
+        self._survey = order, survey
+        self.invalidate()
+
+    def _take_trial(self, trial: Trial) -> None:
+        def show(errors: Census) -> None:
+            self._trial = trial, errors
+            self.colouring.choose(Colouring.ERRORS)
+            self.show_page("Map")
+            self.invalidate()
+
+        self._scoring.run(partial(_errors_of, trial), show)
+
+    def _close_trial(self) -> None:
+        self._trial = None
+        self.invalidate()
+
+    def _forget(self) -> None:
+        self._surveying.cancel()
+        self._scoring.cancel()
+        self._census = self._survey = self._trial = self._shown = None
+        self.map.set_outline(None)
+
+
+def _errors_of(trial: Trial) -> Census:
+    misses = np.asarray(trial.refilled.values - trial.measured)
+    return Census(Observations(trial.indices, misses, trial.result.observations.shape))

@@ -1,0 +1,138 @@
+"""What can be done with a region or band that has been dragged on the map."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QPushButton
+
+from tcgui.data.areas import Band, Box
+from tcgui.data.edits import MarkNotApplicable, SetAside
+from tcgui.diagnostics.wording import counted
+from tcgui.gui.document import Document
+from tcgui.gui.errors import error_text
+from tcgui.gui.plots.dragging import DraggingMap, Rectangle, Stripe
+from tcgui.gui.plots.shading import Shading
+from tcgui.gui.widgets import STRETCH, button, column, explain, frame, label, row
+from tcgui.gui.worker import Background
+
+_HINTS = {
+    "Region": "Drag a region to test the fills on it, set it aside or zoom to it.",
+    "Band": "Drag along the middle of a diagonal band, such as a line of scatter.",
+    "Pan": "Drag to move the map. Scroll to zoom, and double-click to see everything.",
+}
+
+
+def _area_of(outline: Rectangle | Stripe, shading: Shading) -> tuple[Box | Band, int]:
+    """The cells inside an outline, in labels, and how many are observed."""
+    survey, slicing = shading.survey, shading.slicing
+    observations, modes = survey.observations, (slicing.rows, slicing.columns)
+    area: Box | Band
+    if isinstance(outline, Stripe):
+        area = outline.band(observations.axes[slicing.columns].name, observations.axes[slicing.rows].name)
+    else:
+        sides = {mode: np.array([index]) for mode, index in enumerate(slicing.fixed) if index is not None}
+        for mode, side in zip(modes, outline.sides, strict=True):
+            positions, order = np.arange(side.start, side.stop), survey.orders[mode]
+            sides[mode] = positions if order is None else order[positions]
+        parts = {mode: side for mode, side in sides.items() if len(side) < observations.shape[mode]}
+        area = Box.of(observations, parts)
+    return area, int(np.count_nonzero(area.entries(observations)))
+
+
+class AreaBar(QFrame):
+    """It keeps its height with nothing outlined, so that the map does not move under the pointer."""
+
+    def __init__(self, document: Document, dragging: DraggingMap) -> None:
+        super().__init__(accessibleName="Outlined cells")
+        self._document, self._map = document, dragging
+        self._shading: Shading | None = None
+        self._background = Background(self)
+        self.area: Box | Band | None = None
+        self.summary = label(role="muted", wrap=False)
+        self.summary.setMinimumWidth(1)
+        self.slope = self._field("Slope", "1 for first-order scatter; 2 or 0.5 for second-order.", -1e12)
+        self.band_width = self._field("Width", "How wide the band is, in the labels of the rows.", 1e-3)
+        self._band_fields = frame(row(label("Slope"), self.slope, label("Width"), self.band_width))
+        self.test = self._button(
+            "Test me",
+            "Hide these observations, refill them, and see the error. Your data do not change.",
+            self._test,
+            "primary",
+        )
+        self.set_aside = self._button(
+            "Set aside", "These observations become holes, and get filled.", partial(self._edit, SetAside)
+        )
+        self.not_applicable = self._button(
+            "Not applicable",
+            "These cells are neither fitted nor filled.",
+            partial(self._edit, MarkNotApplicable),
+        )
+        self.zoom = self._button("Zoom", "Fill the map with this region.", dragging.zoom_to_outline)
+        self.dismiss = self._button("Clear", "Remove the outline (Esc).", lambda: dragging.set_outline(None))
+        self._buttons = self.test, self.set_aside, self.not_applicable, self.zoom, self.dismiss
+        self.setLayout(column(self.summary, row(*self._buttons, STRETCH, self._band_fields)))
+        dragging.outlined.connect(self.refresh)
+
+    def follow(self, shading: Shading) -> None:
+        self._shading = shading
+        self.refresh()
+
+    def refresh(self) -> None:
+        outline, self.area = self._map.outline, None
+        self._background.cancel()
+        self._band_fields.setVisible(isinstance(outline, Stripe))
+        self.zoom.setVisible(not isinstance(outline, Stripe))
+        for each in self._buttons:
+            each.setEnabled(outline is not None and each in (self.zoom, self.dismiss))
+        if outline is None or self._shading is None:
+            self._say(_HINTS[self._map.tool])
+            return
+        if isinstance(outline, Stripe):
+            for field, value in ((self.slope, outline.slope), (self.band_width, outline.width)):
+                field.blockSignals(True)
+                field.setValue(value)
+                field.setSingleStep(10 ** np.floor(np.log10(abs(value) or 1) - 0.5))
+                field.blockSignals(False)
+        self._background.run(
+            partial(_area_of, outline, self._shading), self._offer, lambda error: self._say(error_text(error))
+        )
+
+    def _offer(self, found: tuple[Box | Band, int]) -> None:
+        self.area, observed = found
+        everywhere = ", in every slice" if isinstance(self.area, Band) else ""
+        self._say(f"{counted(observed, 'observation')} in {self.area.description}{everywhere}")
+        self.test.setEnabled(observed > 0)
+        self.set_aside.setEnabled(observed > 0)
+        self.not_applicable.setEnabled(True)
+
+    def _say(self, text: str) -> None:
+        self.summary.setText(text)
+        explain(self.summary, text, text)
+
+    def _test(self) -> None:
+        if self.area is not None and self._shading is not None:
+            self._background.run(
+                partial(self.area.region, self._shading.survey.observations), self._document.request_trial
+            )
+
+    def _edit(self, kind: type[SetAside | MarkNotApplicable]) -> None:
+        if self.area is not None:
+            self._document.request_edit(kind(self.area))
+
+    def _reshape(self) -> None:
+        if isinstance(outline := self._map.outline, Stripe):
+            self._map.set_outline(replace(outline, slope=self.slope.value(), width=self.band_width.value()))
+
+    def _field(self, name: str, sentence: str, least: float) -> QDoubleSpinBox:
+        field = QDoubleSpinBox(decimals=3, minimum=least, maximum=1e18)
+        field.setKeyboardTracking(False)
+        field.setFixedWidth(84)
+        field.valueChanged.connect(self._reshape)
+        return explain(field, f"{name} of the band", sentence)
+
+    def _button(self, text: str, sentence: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
+        return explain(button(text, clicked, role), text, sentence)
