@@ -19,6 +19,9 @@ from tcgui.errors import InputError
 from tcgui.limits import require_memory
 from tcgui.progress import CancelledError, check_cancelled
 
+_SURELY_FREE = 1 << 20
+"""Asking for the free memory takes longer than reading fewer bytes than this."""
+
 
 @dataclass(frozen=True, eq=False)
 class Variable:
@@ -55,6 +58,11 @@ class Archive:
     attributes: dict[str, Any] = field(default_factory=dict)
 
 
+def listed_variable(shape: Shape, indices: Indices, values: NDArray[Any]) -> Variable:
+    note = "The cells that the file does not list are read as missing, not as zero."
+    return Variable(shape, values.dtype, lambda: values, lambda: indices, notes=(note,))
+
+
 def beside(path: str, name: str) -> str:
     """The path of `name` in the group that holds `path`."""
     return posixpath.join(posixpath.dirname(path), name).lstrip("/")
@@ -63,9 +71,9 @@ def beside(path: str, name: str) -> str:
 def loaded(variable: Variable) -> NDArray[Any]:
     """The stored values, unless they would not fit in memory: a tiny file can declare petabytes."""
     check_cancelled()
-    if variable.cells is None:
-        # Beside the stored values there will be their float64 copy and two masks.
-        size = math.prod(variable.shape) * (variable.dtype.itemsize + 10)
+    # Beside the stored values there will be their float64 copy and two masks.
+    size = math.prod(variable.shape) * (variable.dtype.itemsize + 10)
+    if variable.cells is None and size > _SURELY_FREE:
         require_memory(size, f"An array of {shape_text(variable.shape)}")
     return variable.load()
 

@@ -25,13 +25,13 @@ def atomic_path(path: str | os.PathLike[str], overwrite: bool = False) -> Iterat
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
     try:
-        _require_replaceable(target, overwrite)
+        require_writable(path, overwrite)
         draft.touch(exist_ok=False)
         if target.exists():
             shutil.copymode(target, draft)
         yield draft
         _flush(draft, os.O_RDWR)
-        _require_replaceable(target, overwrite)
+        require_writable(path, overwrite)
         draft.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {Path(path)}: {_cause(error)}.") from error
@@ -43,15 +43,24 @@ def atomic_path(path: str | os.PathLike[str], overwrite: bool = False) -> Iterat
         _flush(target.parent, os.O_RDONLY)
 
 
-def _require_replaceable(target: Path, overwrite: bool) -> None:
-    if not target.exists():
+def require_writable(path: str | os.PathLike[str], overwrite: bool = False) -> None:
+    """Refuse a name that could not be written, before any work is spent on it."""
+    target = Path(os.path.realpath(path))
+    if not os.path.isdir(target.parent):  # noqa: PTH112  Path raises where a folder cannot be entered.
+        cause = "its folder does not exist"
+    elif not os.access(target.parent, os.W_OK | os.X_OK):
+        cause = "its folder is read-only"
+    elif not os.access(target, os.F_OK):
         return
-    if not target.is_file():
-        raise InputError(f"Cannot write {target}: it is a folder or a device, not a file.")
-    if not overwrite:
-        raise InputError(f"{target} already exists. Choose another name, or ask to overwrite it.")
-    if not os.access(target, os.W_OK):
-        raise InputError(f"Cannot write {target}: the file is read-only.")
+    elif not target.is_file():
+        cause = "it is a folder or a device, not a file"
+    elif not overwrite:
+        raise InputError(f"{Path(path)} already exists. Choose another name, or ask to overwrite it.")
+    elif not os.access(target, os.W_OK):
+        cause = "the file is read-only"
+    else:
+        return
+    raise InputError(f"Cannot write {Path(path)}: {cause}.")
 
 
 def _flush(path: Path, flags: int) -> None:
@@ -63,7 +72,8 @@ def _flush(path: Path, flags: int) -> None:
 
 
 def _cause(error: OSError) -> str:
-    if error.errno == errno.ENOENT:
-        return "its folder does not exist"
+    # The folder is known to be writable. Windows will not replace a file that is open.
+    if error.errno == errno.EACCES:
+        return "permission is denied, perhaps because another program has it open"
     # HDF5 puts a page of its own state into the message.
     return os.strerror(error.errno).lower() if error.errno else " ".join(str(error).split())

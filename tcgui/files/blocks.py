@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from tcgui.completion.status import Status
 from tcgui.data.cells import Codes, Floats, Indices, Shape, block_cells, checked_indices
+from tcgui.data.observations import Observations
 from tcgui.errors import InputError
 from tcgui.progress import Progress, check_cancelled
 
@@ -41,19 +42,19 @@ class Block:
         return {name: getattr(self, name) for name in FIELDS}
 
 
-def checked_choice(result: Result, cells: ArrayLike | None) -> Choice:
+def checked_choice(observations: Observations, cells: ArrayLike | None) -> Choice:
     if isinstance(cells, str):
         if cells != "filled":
             raise InputError(f"The cells to export are 'filled', a list of indices or None, not {cells!r}.")
         return "filled"
-    return None if cells is None else checked_indices(cells, result.observations.shape)
+    return None if cells is None else checked_indices(cells, observations.shape)
 
 
-def cell_count(result: Result, cells: Choice) -> int:
+def cell_count(observations: Observations, cells: Choice) -> int:
     """How many cells are chosen. For the filled ones it is the number of holes, which is no fewer."""
     if isinstance(cells, np.ndarray):
         return len(cells)
-    return result.observations.size - (0 if cells is None else len(result.observations))
+    return observations.size - (0 if cells is None else len(observations))
 
 
 def cell_blocks(result: Result, cells: Choice, *, column_major: bool = False) -> Iterator[Block]:
@@ -83,9 +84,10 @@ def cell_blocks(result: Result, cells: Choice, *, column_major: bool = False) ->
 
 
 def slab_shape(shape: Shape, most: int = CELLS_AT_ONCE) -> Shape:
-    """The largest box of at most `most` cells that is one unbroken run in C order."""
+    """A box of at most `most` cells that is one unbroken run in C order, and tiles `shape` evenly."""
     inner = (math.prod(shape[mode + 1 :]) for mode in range(len(shape)))
-    return tuple(min(length, max(1, most // cells)) for length, cells in zip(shape, inner, strict=True))
+    counts = (math.ceil(length / max(1, most // cells)) for length, cells in zip(shape, inner, strict=True))
+    return tuple(math.ceil(length / count) for length, count in zip(shape, counts, strict=True))
 
 
 def slabs(shape: Shape, most: int = CELLS_AT_ONCE) -> Iterator[tuple[slice, ...]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -10,10 +11,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tcgui.data.axis import Attributes
 from tcgui.data.cells import Flags, Floats
-from tcgui.data.labelled import plain_labels, text_attribute
+from tcgui.data.labelled import plain_attributes, plain_labels, text_attribute
 from tcgui.files.archive import Variable, loaded
 
+TIME_UNITS = {
+    "D": "days",
+    "h": "hours",
+    "m": "minutes",
+    "s": "seconds",
+    "ms": "milliseconds",
+    "us": "microseconds",
+    "ns": "nanoseconds",
+}
 _FILL_ATTRIBUTES = frozenset({"fillvalue", "missingvalue", "nodata", "nodatavalue"})
 _PACKING = ("scale_factor", "add_offset", "_Unsigned")
 _RANGES = ("valid_range", "valid_min", "valid_max", "actual_range")
@@ -34,8 +45,11 @@ def netcdf_default_fill(dtype: np.dtype[Any], attributes: dict[str, Any]) -> flo
     return None if "_FillValue" in attributes else _DEFAULT_FILLS.get(dtype.str[1:])
 
 
-def decoded_values(variable: Variable) -> tuple[Floats, tuple[str, ...]]:
-    """The numbers that a variable stands for, NaN where it marks them missing, and notes on that."""
+def decoded_values(variable: Variable, declared: tuple[float, ...] = ()) -> tuple[Floats, tuple[str, ...]]:
+    """The numbers that a variable stands for, NaN where it marks them missing, and notes on that.
+
+    `declared` are the user's own codes for a missing value, in the units that are shown.
+    """
     stored = loaded(variable)
     raw, absent, notes = np.ma.getdata(stored), np.ma.getmaskarray(stored), []
     if absent.any():
@@ -47,6 +61,14 @@ def decoded_values(variable: Variable) -> tuple[Floats, tuple[str, ...]]:
     if count := np.count_nonzero(_is_invalid(raw, variable.attributes) & ~absent):
         notes.append(f"Values kept although they lie outside the file's valid range: {count:,}.")
     unpacked = _decoded(raw, variable, _PACKING) if _is_packed(variable) else raw
+    # Unpacking rounds: -9999 times 0.1 is not quite -999.9.
+    slack = abs(float(np.ravel(variable.attributes.get("scale_factor", 0))[0])) / 1000
+    for code in declared:
+        coded = _holds(unpacked, code) | (np.isclose(unpacked, code, 0, slack) if slack else False)
+        notes.append(
+            f"Cells read as missing because they hold {code:.6g}: {np.count_nonzero(coded & ~absent):,}."
+        )
+        absent = absent | coded
     # Casting warns of a signalling NaN, which is missing like any other.
     with np.errstate(invalid="ignore"):
         values = unpacked.astype(np.float64, order="C", copy=not unpacked.flags.writeable)
@@ -57,7 +79,15 @@ def decoded_values(variable: Variable) -> tuple[Floats, tuple[str, ...]]:
 def value_attributes(variable: Variable) -> dict[str, Any]:
     """The attributes that still hold once the values are decoded."""
     stale = _RANGES if _is_packed(variable) else ()
-    return {name: value for name, value in variable.attributes.items() if name not in stale and not _is_fill(name)}
+    return {
+        name: value for name, value in variable.attributes.items() if name not in stale and not _is_fill(name)
+    }
+
+
+def exported_attributes(attributes: Mapping[str, Any]) -> Attributes:
+    """Without those by which a reader would hide values: fills may lie outside the data's range."""
+    kept = {name: value for name, value in plain_attributes(attributes).items() if not _is_fill(name)}
+    return {f"source_{name}" if name in _RANGES else name: value for name, value in kept.items()}
 
 
 def decoded_labels(variable: Variable) -> tuple[NDArray[Any], dict[str, Any]]:
@@ -71,10 +101,12 @@ def decoded_labels(variable: Variable) -> tuple[NDArray[Any], dict[str, Any]]:
             # Months since a date have no fixed length: they stay numbers, with their units.
             with suppress(ValueError, OverflowError):
                 labels = _decoded(labels, variable, ("units", "calendar"))
-                attributes = {name: attributes[name] for name in attributes if name not in ("units", *_RANGES)}
+                attributes = {
+                    name: attributes[name] for name in attributes if name not in ("units", *_RANGES)
+                }
     if time_type := text_attribute(variable.attributes, "tcgui_time_type"):
-        labels = labels.astype(time_type)
-        attributes.pop("units", None)
+        labels = _as_times(labels, np.dtype(time_type), text_attribute(attributes, "units"))
+        attributes = {name: attributes[name] for name in attributes if name not in ("units", "dtype")}
     if labels.dtype.kind == "M":
         attributes.pop("calendar", None)
     return labels, attributes
@@ -91,6 +123,14 @@ def with_joined_characters(variable: Variable) -> Variable:
 
     shape, dimensions = variable.shape[:-1], variable.dimensions[:-1]
     return replace(variable, shape=shape, dtype=np.dtype(str), load=load, dimensions=dimensions)
+
+
+def _as_times(labels: NDArray[Any], dtype: np.dtype[Any], units: str) -> NDArray[Any]:
+    """An export's times in the type that they had, unless another program has since made them finer."""
+    if dtype.kind == "m":
+        labels = labels.astype(f"m8[{next(code for code, name in TIME_UNITS.items() if name == units)}]")
+    times = labels.astype(dtype)
+    return times if labels.dtype.kind == "U" or np.array_equal(times, labels, equal_nan=True) else labels
 
 
 def _is_packed(variable: Variable) -> bool:
@@ -129,11 +169,19 @@ def _decoded(raw: NDArray[Any], variable: Variable, names: tuple[str, ...]) -> N
     """What xarray makes of the values, given only the named attributes."""
     import xarray as xr
 
-    attributes = {name: np.ravel(variable.attributes[name])[0] for name in names if name in variable.attributes}
+    attributes = {
+        name: np.ravel(variable.attributes[name])[0] for name in names if name in variable.attributes
+    }
     for name, value in attributes.items():
         if isinstance(value, str | bytes):
             text = text_attribute(attributes, name)
             attributes[name] = float(text) if name in ("scale_factor", "add_offset") else text
     flat = xr.Variable("cell", raw.astype(raw.dtype.newbyteorder("="), copy=False).ravel(), attributes)
     with warnings.catch_warnings(action="ignore"):
-        return xr.decode_cf(xr.Dataset({"values": flat}))["values"].to_numpy().reshape(raw.shape)
+        # In nanoseconds, times would have to lie between 1678 and 2262.
+        times = xr.coders.CFDatetimeCoder(time_unit="s")
+        return (
+            xr.decode_cf(xr.Dataset({"values": flat}), decode_times=times)["values"]
+            .to_numpy()
+            .reshape(raw.shape)
+        )

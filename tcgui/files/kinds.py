@@ -13,6 +13,7 @@ from typing import IO, cast
 from tcgui.errors import InputError
 from tcgui.files.archive import explained
 from tcgui.files.atomic import PARTIAL_SUFFIX
+from tcgui.files.own_exports import TNS_OPENING
 
 _HEAD_SIZE = 1 << 16
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
@@ -85,7 +86,7 @@ def _text_kind(path: Path) -> FileKind:
         raise InputError(f"{path.name} is gzipped or cut short. If it is gzipped, unpack it first.")
     text = head.decode("ascii", "ignore").replace("\0", "")
     lines = [entry for line in text.splitlines() if (entry := line.partition("#")[0].strip())]
-    if text.startswith("# tcgui ") or _TOOLBOX_HEADER.match("\n".join(lines[:3])):
+    if text.startswith(TNS_OPENING + "{") or _TOOLBOX_HEADER.match("\n".join(lines[:3])):
         return FileKind.TNS
     if path.name.lower().endswith(TNS_SUFFIXES):
         is_table = lines and all(re.search(r"[,;]", line) for line in lines[:5])

@@ -14,18 +14,18 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from tcgui.data.cells import Indices, cell_keys
+from tcgui.data.cells import Indices, cell_keys, checked_indices
 from tcgui.data.labelled import text_attribute
 from tcgui.files.archive import Archive, Variable, loaded
 from tcgui.files.blocks import FIELDS
 
 DESCRIPTION = "tcgui"
 """The name of the JSON text."""
+TNS_OPENING, TNS_CLOSING = "# tcgui ", "# end of the cells"
+"""Tensor text has the JSON in its first comment. Its last comment shows that it is whole."""
 OWNER_MARK = "#"
 """An attribute `owner#name` of the observations belongs to the file or to a map projection."""
 FILE_OWNER = "global"
-
-_NOTE = "This is a tcgui export: its fills are read as values, like its measurements."
 
 
 class RecordedMode(msgspec.Struct):
@@ -40,14 +40,6 @@ def recorded_modes(variable: Variable) -> dict[str, RecordedMode]:
     return msgspec.json.decode(text, type=dict[str, RecordedMode])
 
 
-def description_of(archive: Archive) -> dict[str, Any]:
-    variables = {
-        name: {"dimensions": variable.dimensions, "attributes": variable.attributes}
-        for name, variable in archive.variables.items()
-    }
-    return {"attributes": archive.attributes, "variables": variables}
-
-
 def restored(archive: Archive) -> Archive:
     """An export with its description applied and its listed cells made tensors. Other files are unchanged."""
     text = archive.variables.get(DESCRIPTION)
@@ -57,12 +49,11 @@ def restored(archive: Archive) -> Archive:
     completed = variables.get("completed")
     if completed is None or not (modes := recorded_modes(completed)):
         return archive
-    variables["completed"] = replace(completed, notes=(_NOTE,))
     indices = {text_attribute(found.attributes, "instance_dimension"): found for found in variables.values()}
     if indices.keys() >= modes.keys():
         fields = {name: variables[name] for name in FIELDS if name in variables}
         variables |= listed_tensors(fields, modes, [indices[dimension] for dimension in modes])
-    return Archive(variables, {name: value for name, value in archive.attributes.items() if name != "method"})
+    return Archive(variables, archive.attributes)
 
 
 def described(variables: dict[str, Variable], description: dict[str, Any]) -> Archive:
@@ -87,7 +78,10 @@ def listed_tensors(
     @cache
     def distinct() -> tuple[Indices, NDArray[np.intp]]:
         """A list may name a cell twice."""
-        listed = np.column_stack([loaded(column) - column.attributes.get("start_index", 0) for column in columns])
+        listed = np.column_stack(
+            [loaded(column) - column.attributes.get("start_index", 0) for column in columns]
+        )
+        listed = checked_indices(listed, shape)
         rows = np.unique(cell_keys(listed, shape), return_index=True)[1]
         return listed[rows], rows
 
@@ -95,12 +89,17 @@ def listed_tensors(
         return distinct()[0]
 
     def tensor(field: Variable) -> Variable:
-        return replace(field, shape=shape, dimensions=tuple(modes), cells=cells, load=lambda: loaded(field)[distinct()[1]])
+        return replace(
+            field,
+            shape=shape,
+            dimensions=tuple(modes),
+            cells=cells,
+            scales={},
+            load=lambda: loaded(field)[distinct()[1]],
+        )
 
     return {name: tensor(field) for name, field in fields.items()}
 
 
 def _flattened(column: Variable) -> Variable:
     return replace(column, shape=column.shape[:1], load=lambda: loaded(column).ravel())
-
-

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,10 @@ from tcgui.errors import InputError
 from tcgui.files.archive import Archive, explained
 from tcgui.files.kinds import FileKind, file_kind
 from tcgui.files.options import ReadOptions
+from tcgui.files.own_exports import restored
 from tcgui.files.source import Source
 from tcgui.files.tree import Node, nodes_of
-from tcgui.progress import Progress, Task, finish
+from tcgui.progress import Progress, Task, between, finish
 
 __all__ = ["FileKind", "Node", "contents", "file_kind", "read", "reading"]
 
@@ -31,7 +32,6 @@ _MODULES = {
     FileKind.NPZ: "npz",
     FileKind.MATLAB5: "matlab5",
     FileKind.MATLAB73: "matlab73",
-    FileKind.TNS: "tns",
 }
 
 
@@ -59,8 +59,14 @@ def reading(paths: Sequence[str | os.PathLike[str]], options: ReadOptions) -> Ta
         raise InputError("Only tables can be stacked into one tensor. Open other files one at a time.")
     from tcgui.files.extracting import extracting
 
-    with explained(files[0]), _opened(files[0], kinds[0]) as archive:
-        return (yield from extracting(archive, options))
+    with explained(files[0]):
+        if kinds[0] is FileKind.TNS:
+            from tcgui.files.formats.tns import parsing
+
+            archive = yield from between(0.0, 0.8, parsing(files[0]))
+            return (yield from between(0.8, 1.0, extracting(archive, options)))
+        with _opened(files[0], kinds[0]) as archive:
+            return (yield from extracting(archive, options))
 
 
 def contents(path: str | os.PathLike[str]) -> tuple[Node, ...]:
@@ -72,10 +78,10 @@ def contents(path: str | os.PathLike[str]) -> tuple[Node, ...]:
         return nodes_of(archive)
 
 
-def _opened(path: Path, kind: FileKind) -> AbstractContextManager[Archive]:
-    opened: AbstractContextManager[Archive]
-    opened = import_module(f"tcgui.files.formats.{_MODULES[kind]}").opened(path)
-    return opened
+@contextmanager
+def _opened(path: Path, kind: FileKind) -> Iterator[Archive]:
+    with import_module(f"tcgui.files.formats.{_MODULES[kind]}").opened(path) as archive:
+        yield restored(archive)
 
 
 def _checked_options(options: dict[str, Any]) -> ReadOptions:

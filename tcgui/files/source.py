@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from numpy.typing import NDArray
 
+from tcgui.data.edits import Edit
 from tcgui.data.observations import Observations
-
-if TYPE_CHECKING:
-    from tcgui.data.edits import Edit
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,6 @@ from tcgui.files.blocks import FIELDS
 
 # Attributes by which a variable names others that only describe it.
 _REFERENCES = ("coordinates", "bounds", "climatology", "ancillary_variables", "cell_measures")
-_MOST_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -54,11 +53,15 @@ def chosen_path(archive: Archive, name: str | None) -> str:
     paths = [found_path(archive, name)] if name else _plausible(archive)
     if len(paths) > 1:
         choices: dict[str, object] = {titled(archive, path): path for path in paths}
-        question = f"The file holds several tensors: {listing(list(choices), _MOST_LISTED)}. Which one is the data?"
+        question = f"The file holds several tensors: {listing(list(choices))}. Which one is the data?"
         raise AmbiguousInputError(question, "variable", choices)
     path = paths[0] if paths else max(archive.variables, key=lambda path: _likeness(archive.variables[path]))
     if problem := _problem(archive.variables[path]):
-        raise InputError(f"Cannot read '{path}'. {problem}" if paths else f"The file holds no tensor. Of '{path}': {problem}")
+        raise InputError(
+            f"Cannot read '{path}'. {problem}"
+            if paths
+            else f"The file holds no tensor. Of '{path}': {problem}"
+        )
     return path
 
 
@@ -69,7 +72,7 @@ def found_path(archive: Archive, name: str) -> str:
         [path] if path in archive.variables else [p for p in archive.variables if p.endswith(f"/{path}")]
     )
     if len(matches) != 1:
-        raise InputError(f"The file has no '{name}'. It holds {listing(matches or list(archive.variables), _MOST_LISTED)}.")
+        raise InputError(f"The file has no '{name}'. It holds {listing(matches or list(archive.variables))}.")
     return matches[0]
 
 
@@ -114,7 +117,10 @@ def _plausible(archive: Archive) -> list[str]:
     }
     best = max(standing.values(), default=None)
     # Of several paths to one array, one that names its modes is kept.
-    rivals = sorted((path for path in standing if standing[path] == best), key=lambda path: not any(archive.variables[path].dimensions))
+    rivals = sorted(
+        (path for path in standing if standing[path] == best),
+        key=lambda path: not any(archive.variables[path].dimensions),
+    )
     distinct = {archive.variables[path].identity: path for path in reversed(rivals)}
     return list(filter(set(distinct.values()).__contains__, archive.variables))
 
@@ -133,5 +139,3 @@ def _likeness(variable: Variable) -> tuple[bool, bool, bool, int]:
 
 def titled(archive: Archive, path: str) -> str:
     return f"{path} ({shape_text(archive.variables[path].shape)})"
-
-

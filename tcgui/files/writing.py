@@ -14,9 +14,10 @@ from numpy.typing import ArrayLike
 
 from tcgui.data.axis import Axis
 from tcgui.data.cells import shape_text
+from tcgui.data.observations import Observations
 from tcgui.errors import InputError
 from tcgui.files.atomic import atomic_path
-from tcgui.files.blocks import Choice, cell_count, checked_choice
+from tcgui.files.blocks import cell_count, checked_choice
 from tcgui.limits import readable_size
 from tcgui.progress import Progress, Task, check_cancelled, finish
 
@@ -42,7 +43,7 @@ class ExportFormat:
     holds_status: bool = True
     """The status and interval of each cell are written beside its value."""
     check: str | None = None
-    """A function of (result, cells) that refuses what the format cannot hold."""
+    """A function of (observations, cells) that refuses what the format cannot hold."""
 
 
 EXPORT_FORMATS = (
@@ -72,31 +73,35 @@ def export_format(path: str | os.PathLike[str]) -> ExportFormat:
     raise InputError(f"The name '{Path(path).name}' does not say which format to write. End it in {known}.")
 
 
-def export_size(result: Result, path: str | os.PathLike[str], cells: ArrayLike | None = None) -> int:
+def export_size(
+    observations: Observations, path: str | os.PathLike[str], cells: ArrayLike | None = None
+) -> int:
     """About how many bytes the export takes, before any is written."""
-    form, choice, axes = export_format(path), checked_choice(result, cells), result.observations.axes
-    count = cell_count(result, choice)
+    form, choice, axes = export_format(path), checked_choice(observations, cells), observations.axes
+    count = cell_count(observations, choice)
     if form.has_arrays and choice is None:
         return count * form.cell_bytes
     place = sum(form.index_bytes or _label_width(axis) for axis in axes)
     return count * (form.cell_bytes + place)
 
 
-def require_exportable(result: Result, path: str | os.PathLike[str], cells: ArrayLike | None = None) -> None:
+def require_exportable(
+    observations: Observations, path: str | os.PathLike[str], cells: ArrayLike | None = None
+) -> None:
     """Refuse, stating its size, an export that the disk or the format cannot hold."""
-    form, choice = export_format(path), checked_choice(result, cells)
-    size, folder = export_size(result, path, choice), Path(path).absolute().parent
+    form, choice = export_format(path), checked_choice(observations, cells)
+    size, folder = export_size(observations, path, choice), Path(path).absolute().parent
     needs = f"Exporting the listed cells needs about {readable_size(size)}"
     advice = ""
     if not isinstance(choice, np.ndarray):
-        needs = f"Exporting {shape_text(result.observations.shape)} cells needs about {readable_size(size)}"
+        needs = f"Exporting {shape_text(observations.shape)} cells needs about {readable_size(size)}"
         advice = " Export a list of chosen cells instead."
-        if result.observations.size > MAX_SCANNED_CELLS:
+        if observations.size > MAX_SCANNED_CELLS:
             raise InputError(f"{needs}, and is past the limit of {MAX_SCANNED_CELLS:,} cells.{advice}")
     if os.access(folder, os.W_OK) and size > (free := shutil.disk_usage(folder).free):
         raise InputError(f"{needs}, and the disk has {readable_size(free)} free.{advice}")
     if form.check is not None:
-        pkgutil.resolve_name(f"tcgui.files.{form.check}")(result, choice)
+        pkgutil.resolve_name(f"tcgui.files.{form.check}")(observations, choice)
 
 
 def write(
@@ -109,10 +114,11 @@ def write(
 def writing(
     result: Result, path: str | os.PathLike[str], cells: ArrayLike | None = None, overwrite: bool = False
 ) -> Task[None]:
-    choice: Choice = checked_choice(result, cells)
-    require_exportable(result, path, choice)
+    observations = result.observations
+    choice = checked_choice(observations, cells)
+    require_exportable(observations, path, choice)
     with atomic_path(path, overwrite) as draft:
-        yield Progress(f"Exporting about {readable_size(export_size(result, path, choice))}", 0.0)
+        yield Progress(f"Exporting about {readable_size(export_size(observations, path, choice))}", 0.0)
         yield from pkgutil.resolve_name(f"tcgui.files.{export_format(path).writer}")(result, draft, choice)
         check_cancelled()
 

@@ -40,7 +40,11 @@ def opened(path: Path) -> Iterator[Archive]:
         for name, item, group_attributes in found:
             check_cancelled()
             try:
-                variable = Variable(problem=item) if isinstance(item, str) else _variable(item, paths, group_attributes, file_attributes)
+                variable = (
+                    Variable(problem=item)
+                    if isinstance(item, str)
+                    else _variable(item, paths, group_attributes, file_attributes)
+                )
             except LIBRARY_ERRORS as error:
                 variable = Variable(problem=problem_of(error))
             if not text_attribute(variable.attributes, "NAME").startswith(_BARE_DIMENSION):
@@ -58,17 +62,20 @@ def _walk(group: h5py.Group, path: str, seen: set[Any]) -> Iterator[tuple[str, A
             item = member(group, name)
             if isinstance(item, h5py.Dataset):
                 yield inner, item, attributes
-            elif isinstance(item, h5py.Group) and item.id not in seen:
-                # A group is listed under its own name, not under a soft link's. Hard links may form a loop.
-                if isinstance(group.get(name, getlink=True), h5py.HardLink):
-                    seen.add(item.id)
-                    yield from _walk(item, inner, seen)
+            # A group is listed under its own name, not under a soft link's. Hard links may form a loop.
+            is_own_name = isinstance(group.get(name, getlink=True), h5py.HardLink)
+            if isinstance(item, h5py.Group) and is_own_name and item.id not in seen:
+                seen.add(item.id)
+                yield from _walk(item, inner, seen)
         except LIBRARY_ERRORS as error:
             yield inner, problem_of(error), attributes
 
 
 def _variable(
-    dataset: h5py.Dataset, paths: dict[Any, str], group_attributes: dict[str, Any], file_attributes: dict[str, Any]
+    dataset: h5py.Dataset,
+    paths: dict[Any, str],
+    group_attributes: dict[str, Any],
+    file_attributes: dict[str, Any],
 ) -> Variable:
     require_inside(dataset)
     attributes, shape = _attributes(dataset), dataset.shape or ()

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tcgui.data.cells import Indices, Shape
-from tcgui.files.archive import Archive, Variable, loaded
+from tcgui.data.cells import Shape
+from tcgui.files.archive import Archive, Variable, listed_variable, loaded
 
 OPAQUE = "It is a MATLAB object that only MATLAB can read, such as a table or a string. Save a plain array."
 
@@ -36,9 +36,21 @@ def cell_group(items: list[Item], shape: Shape) -> Group:
     return Group("cell", {str(number): item for number, item in enumerate(items, 1)}, shape)
 
 
-def listed_variable(shape: Shape, indices: Indices, values: NDArray[Any]) -> Variable:
-    note = "The array is sparse: the cells that it does not list are read as missing, not as zero."
-    return Variable(shape, values.dtype, lambda: values, lambda: indices, notes=(note,))
+def sparse_matrix(row_count: int, starts: NDArray[Any], rows: NDArray[Any], values: NDArray[Any]) -> Variable:
+    """`starts` says where each column's entries begin. `rows` and `values` may have room for more."""
+    counts, total = np.diff(starts.astype(np.int64)), int(starts[-1])
+    if starts[0] or (counts < 0).any() or total > min(len(rows), len(values)):
+        raise ValueError("the columns of a sparse matrix do not match its entries")
+    indices = np.column_stack([rows[:total].astype(np.int64), np.repeat(np.arange(len(counts)), counts)])
+    return listed_variable((row_count, len(counts)), indices, values[:total])
+
+
+def text_lines(codes: NDArray[Any]) -> NDArray[np.str_]:
+    """The rows of a character matrix, which MATLAB pads with spaces to one length."""
+    # MATLAB splits a rare character into the two halves of UTF-16, which other writers do not.
+    halves = (row.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass") for row in codes)
+    lines = [line.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for line in halves]
+    return np.array([line.rstrip() for line in lines] if len(lines) > 1 else lines, str)
 
 
 def _flat(path: str, item: Item) -> Iterator[tuple[str, Variable]]:
@@ -60,7 +72,9 @@ def _flat(path: str, item: Item) -> Iterator[tuple[str, Variable]]:
 
 def _arrays(group: Group, *names: str) -> list[Variable]:
     """The named fields, if all are readable arrays."""
-    found = [item for name in names if isinstance(item := group.members.get(name), Variable) and not item.problem]
+    found = [
+        item for name in names if isinstance(item := group.members.get(name), Variable) and not item.problem
+    ]
     return found if len(found) == len(names) else []
 
 
@@ -69,7 +83,9 @@ def _texts(group: Group) -> Variable | None:
     lines = _arrays(group, *group.members) if group.matlab_class == "cell" else []
     if len(lines) != max(group.shape) or any(line.dtype.kind != "U" or line.shape > (1,) for line in lines):
         return None
-    return Variable((len(lines),), np.dtype(str), lambda: np.array(["".join(line.load()) for line in lines], str))
+    return Variable(
+        (len(lines),), np.dtype(str), lambda: np.array(["".join(loaded(line)) for line in lines], str)
+    )
 
 
 def _shape(size: NDArray[Any]) -> Shape:
@@ -79,13 +95,15 @@ def _shape(size: NDArray[Any]) -> Shape:
 def _reshaped(data: Variable, size: Variable) -> Variable:
     """MATLAB drops trailing modes of length one, and a tensor object remembers them."""
     shape = _shape(loaded(size))
-    return replace(data, shape=shape, load=lambda: data.load().reshape(shape, order="F"))
+    return replace(data, shape=shape, load=lambda: loaded(data).reshape(shape, order="F"))
 
 
 def _pls_dataset(path: str, dataset: Group, data: Variable) -> Iterator[tuple[str, Variable]]:
     dimensions, scales, left_out = [], {}, {}
     for mode, size in enumerate(data.shape):
-        texts, numbers, classes = (_sets(dataset, name, mode, size) for name in ("label", "axisscale", "class"))
+        texts, numbers, classes = (
+            _sets(dataset, name, mode, size) for name in ("label", "axisscale", "class")
+        )
         # Wavelengths label a mode better than their texts do, and sample names better than run numbers.
         measured = [(name, values) for name, values in numbers if _runs_one_way(values)]
         labels = [*measured, *texts] if mode else [*texts, *measured]
@@ -105,7 +123,10 @@ def _pls_dataset(path: str, dataset: Group, data: Variable) -> Iterator[tuple[st
         for name in ("author", "description")
         if (text := _arrays(dataset, name)) and text[0].dtype.kind == "U" and math.prod(text[0].shape)
     }
-    yield path, replace(data, dimensions=tuple(dimensions), attributes=attributes, scales=scales, left_out=left_out)
+    yield (
+        path,
+        replace(data, dimensions=tuple(dimensions), attributes=attributes, scales=scales, left_out=left_out),
+    )
 
 
 def _sets(dataset: Group, field: str, mode: int, size: int) -> list[tuple[str, NDArray[Any]]]:

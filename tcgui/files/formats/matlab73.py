@@ -10,13 +10,19 @@ from typing import Any
 
 import h5py
 import numpy as np
-from numpy.typing import NDArray
 
 from tcgui.data.labelled import text_attribute
 from tcgui.errors import InputError
 from tcgui.files.archive import Archive, Variable, loaded
-from tcgui.files.formats.hdf5_storage import LIBRARY_ERRORS, filter_problem, member, problem_of, require_inside, stored_values
-from tcgui.files.formats.matlab import OPAQUE, Group, Item, archive_of, cell_group, listed_variable
+from tcgui.files.formats.hdf5_storage import (
+    LIBRARY_ERRORS,
+    filter_problem,
+    member,
+    problem_of,
+    require_inside,
+    stored_values,
+)
+from tcgui.files.formats.matlab import OPAQUE, Group, Item, archive_of, cell_group, sparse_matrix, text_lines
 from tcgui.progress import check_cancelled
 
 _CLASSDEF_OBJECT = 3
@@ -51,9 +57,7 @@ def _group(group: h5py.Group, matlab_class: str, parents: tuple[Any, ...]) -> It
     if "MATLAB_sparse" not in group.attrs:
         return Group(matlab_class, _members(group, parents))
     starts, rows, values = (loaded(_numbers(member(group, name))) for name in ("jc", "ir", "data"))
-    columns = np.repeat(np.arange(len(starts) - 1), np.diff(starts).astype(np.int64))
-    shape = (int(group.attrs["MATLAB_sparse"]), len(starts) - 1)
-    return listed_variable(shape, np.column_stack([rows.astype(np.int64), columns]), values)
+    return sparse_matrix(int(group.attrs["MATLAB_sparse"]), starts, rows, values)
 
 
 def _array(dataset: h5py.Dataset, matlab_class: str, parents: tuple[Any, ...]) -> Item:
@@ -66,7 +70,9 @@ def _array(dataset: h5py.Dataset, matlab_class: str, parents: tuple[Any, ...]) -
         items = [_item(partial(dataset.file.__getitem__, reference), parents) for reference in references]
         return cell_group(items, numbers.shape)
     if matlab_class == "char":
-        return Variable(numbers.shape[:1], np.dtype(str), lambda: _lines(loaded(numbers)), problem=numbers.problem)
+        return Variable(
+            numbers.shape[:1], np.dtype(str), lambda: text_lines(loaded(numbers)), problem=numbers.problem
+        )
     if matlab_class == "logical":
         return Variable(numbers.shape, np.dtype(bool), numbers.load, problem=numbers.problem)
     return numbers
@@ -76,9 +82,9 @@ def _numbers(dataset: h5py.Dataset) -> Variable:
     require_inside(dataset)
     dtype = np.dtype(complex) if dataset.dtype.names == ("real", "imag") else dataset.dtype
     # MATLAB has written every cell, so a chunk that is absent holds its zeros.
-    return Variable(dataset.shape[::-1], dtype, lambda: np.ma.getdata(stored_values(dataset)).T, problem=filter_problem(dataset))
-
-
-def _lines(characters: NDArray[Any]) -> NDArray[np.str_]:
-    lines = [row.astype("<u2").tobytes().decode("utf-16-le", "replace") for row in characters]
-    return np.array([line.rstrip() for line in lines] if len(lines) > 1 else lines, str)
+    return Variable(
+        dataset.shape[::-1],
+        dtype,
+        lambda: np.ma.getdata(stored_values(dataset)).T,
+        problem=filter_problem(dataset),
+    )

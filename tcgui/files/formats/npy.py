@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
+import msgspec
 from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
 from tcgui.files.archive import Archive, Variable, loaded
 from tcgui.files.own_exports import RecordedMode, listed_tensors
-
-INDEX_TITLE = "{name}, below {size}"
-"""An exported list of cells is an array of records, and the titles of its index fields keep the shape."""
-_INDEX_TITLE = re.compile(INDEX_TITLE.format(name="(.*)", size=r"(\d+)"), re.DOTALL)
 
 
 @contextmanager
@@ -32,7 +26,9 @@ def array_variable(open_stream: Callable[[], IO[bytes]]) -> Variable:
     """One array, known by its header until it is loaded."""
     with open_stream() as stream:
         is_first_version = npy_format.read_magic(stream) == (1, 0)
-        read_header = npy_format.read_array_header_1_0 if is_first_version else npy_format.read_array_header_2_0
+        read_header = (
+            npy_format.read_array_header_1_0 if is_first_version else npy_format.read_array_header_2_0
+        )
         shape, _, dtype = read_header(stream)
 
     def load() -> NDArray[Any]:
@@ -44,10 +40,12 @@ def array_variable(open_stream: Callable[[], IO[bytes]]) -> Variable:
 
 
 def _listed_cells(variable: Variable) -> dict[str, Variable]:
+    """An exported list of cells is an array of records. The title of each index field records its mode."""
     records = loaded(variable)
     fields: Any = records.dtype.fields
     columns = {name: Variable.of(records[name]) for name in records.dtype.names or ()}
-    titles = {name: _INDEX_TITLE.fullmatch(str(fields[name][-1])) for name in columns}
-    modes = {title[1]: RecordedMode(title[1], int(title[2]), False) for title in titles.values() if title}
-    indices = [columns.pop(name) for name, title in titles.items() if title]
+    titles = {name: title for name in columns for title in fields[name][2:]}
+    recorded = (msgspec.json.decode(title, type=RecordedMode) for title in titles.values())
+    modes = {mode.name: mode for mode in recorded}
+    indices = [columns.pop(name) for name in titles]
     return listed_tensors(columns, modes, indices) if modes else columns
