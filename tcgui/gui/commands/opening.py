@@ -21,6 +21,7 @@ from tcgui.gui import files
 from tcgui.gui.document import Document, OpenDataset
 from tcgui.gui.errors import message_box
 from tcgui.gui.jobs import Jobs
+from tcgui.gui.widgets import without_mnemonic
 from tcgui.progress import Progress, Task
 from tcgui.workflow.dataset import Dataset
 from tcgui.workflow.pipeline import repeating
@@ -41,6 +42,9 @@ class _Request:
     @property
     def title(self) -> str:
         return f"Opening {listing([path.name for path in self.paths])}"
+
+    def reading(self, options: ReadOptions) -> _Request:
+        return replace(self, recipe=structs.replace(self.recipe, reading=options))
 
 
 def _with_edits(task: Task[Dataset] | Task[tuple[Dataset, ...]]) -> Task[_Loaded]:
@@ -132,7 +136,7 @@ class Opening(QObject):
             # The import dialog shows a table's problem beside the options that can mend it.
             mendable = isinstance(error, InputError) and request.table and not request.recipe.edits
             if isinstance(error, AmbiguousInputError):
-                self._ask(request, error.question)
+                self._settle(request, error)
             elif mendable:
                 self._ask(request)
             return mendable or isinstance(error, AmbiguousInputError)
@@ -140,11 +144,23 @@ class Opening(QObject):
         work = partial(repeating, request.paths, request.recipe)
         self._jobs.start(request.title, lambda: _with_edits(work()), done, stopped=stopped)
 
+    def _settle(self, request: _Request, doubt: AmbiguousInputError) -> None:
+        if request.table or doubt.option == "variable":
+            self._ask(request, doubt.question)
+            return
+        box = message_box(self._window, QMessageBox.Icon.Question, request.title, doubt.question)
+        for wording, value in doubt.choices.items():
+            answered = request.reading(structs.replace(request.recipe.reading, **{doubt.option: value}))
+            answer = box.addButton(without_mnemonic(wording), QMessageBox.ButtonRole.ActionRole)
+            answer.clicked.connect(lambda _=False, answered=answered: self._read(answered))
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.open()
+
     def _ask(self, request: _Request, question: str = "") -> None:
         paths, options = request.paths, request.recipe.reading
 
         def read(chosen: ReadOptions) -> None:
-            self._read(replace(request, recipe=structs.replace(request.recipe, reading=chosen)))
+            self._read(request.reading(chosen))
 
         def show_tree(nodes: tuple[Node, ...]) -> None:
             from tcgui.gui.dialogs.contents import ContentsDialog

@@ -54,7 +54,7 @@ class ExportDialog(Dialog[Export]):
         self.cells.currentIndexChanged.connect(self.refresh_safely)
 
     def refresh(self) -> None:
-        form, result = self._format(), self._result
+        form, observations = self._format(), self._result.observations
         self.form.setRowVisible(self.list, self.cells.value == _LISTED)
         self.holds.setText("Value, 90% interval and status" if form.holds_status else "Values only")
         self._checker.cancel()
@@ -62,10 +62,11 @@ class ExportDialog(Dialog[Export]):
         if not self.ok.isEnabled():
             self.volume.setText("–")
             return
-        cells, path = self._cells(), files.last_folder() / f"export{form.suffixes[0]}"
-        count = f"{'up to ' if isinstance(cells, str) else ''}{cell_count(result, cells):,} cells"
-        self.volume.setText(f"About {readable_size(export_size(result, path, cells))}, {count}")
-        self._checker.run(lambda: require_exportable(result, path, cells), lambda _: None, self._refuse)
+        # Free space is checked on writing, once it is known which disk the file goes to.
+        cells, path = self._cells(), Path("no folder yet", f"export{form.suffixes[0]}")
+        count = f"{'up to ' if isinstance(cells, str) else ''}{cell_count(observations, cells):,} cells"
+        self.volume.setText(f"About {readable_size(export_size(observations, path, cells))}, {count}")
+        self._checker.run(lambda: require_exportable(observations, path, cells), lambda _: None, self._refuse)
 
     def answer(self) -> Export | None:
         form = self._format()

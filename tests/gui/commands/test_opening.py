@@ -81,3 +81,10 @@ def test_a_recipe_repeats_the_edits_and_settings_on_new_data(user, holey_file, t
         user.menu("File", "Open with a recipe")
     assert (user.document.observations.axes[0].name, user.document.observations.shape[0]) == ("site", 5)
     assert user.window.form.settings().rank == 2
+
+
+def test_a_cell_given_twice_in_a_tns_file_is_asked_about(user, tmp_path):
+    (tmp_path / "twice.tns").write_text("1 1 1 2\n2 2 2 5\n1 1 1 4\n")
+    user.open(tmp_path / "twice.tns")
+    user.click(next(each for each in user.dialog.buttons() if "mean" in each.text().lower()))
+    assert user.document.observations.values.tolist() == [3, 5]
