@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QGridLayout,
     QHBoxLayout,
-    QLabel,
     QSizePolicy,
     QSlider,
     QSpinBox,
@@ -22,7 +21,7 @@ from PySide6.QtWidgets import (
 from tcgui.data.axis import Axis
 from tcgui.gui.plots.ruler import widest_label
 from tcgui.gui.plots.slicing import Slicing, first_modes
-from tcgui.gui.widgets import row
+from tcgui.gui.widgets import explain, label, row
 from tcgui.limits import MAX_MODES
 
 
@@ -64,10 +63,10 @@ class IndexChooser(QWidget):
 
     def __init__(self, pooling: bool) -> None:
         super().__init__()
-        self.name = QLabel(textFormat=Qt.TextFormat.PlainText)
+        self.name = label(role="muted", wrap=False)
         self.slider = QSlider(Qt.Orientation.Horizontal, minimumWidth=50)
         self.box = LabelBox()
-        self.all = QCheckBox("All", toolTip="Pool every index of this mode into one map.")
+        self.all = QCheckBox("All")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (self.name, self.slider, self.box, self.all):
@@ -83,9 +82,9 @@ class IndexChooser(QWidget):
         self.box.set_axis(axis)
         self.slider.setRange(0, axis.size - 1)
         self.slider.setPageStep(max(1, axis.size // 10))
-        self.slider.setAccessibleName(f"Slice of {axis.name}")
-        self.box.setAccessibleName(f"Label of {axis.name}")
-        self.all.setAccessibleName(f"Pool all of {axis.name}")
+        explain(self.slider, f"Slice of {axis.name}", f"Step through {axis.name}.")
+        explain(self.box, f"Label of {axis.name}", "Type a label, or its beginning, and press Enter.")
+        explain(self.all, f"Pool all of {axis.name}", f"Pool every index of {axis.name} into one map.")
 
     @property
     def index(self) -> int | None:
@@ -118,12 +117,11 @@ class SliceChooser(QWidget):
         self._grid.addLayout(pair, 0, 0)
         self.rows, self.columns = QComboBox(), QComboBox()
         for name, box in (("Rows", self.rows), ("Columns", self.columns)):
-            box.setAccessibleName(name)
-            box.setToolTip(f"The mode whose indices are the {name.lower()}.")
+            explain(box, name, f"The mode whose indices are the {name.lower()}.")
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             box.setMaximumWidth(140)
             box.currentIndexChanged.connect(self._mode_chosen)
-            pair.addWidget(QLabel(name))
+            pair.addWidget(label(name, "muted"))
             pair.addWidget(box, 1)
         self.indices = [IndexChooser(pooling) for _ in range(MAX_MODES)]
         for chooser in self.indices:

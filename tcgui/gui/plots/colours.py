@@ -27,6 +27,24 @@ HIGHLIGHT = "#e6218c"
 RING = "#e8590c"
 """Round a tile that is too small to notice."""
 
+_STOPS = {
+    # ColorBrewer's red to blue, whose centre is far lighter than the grey of missing cells.
+    "diverging": [
+        "#2166ac",
+        "#4393c3",
+        "#92c5de",
+        "#d1e5f0",
+        "#fbfbfb",
+        "#fddbc7",
+        "#f4a582",
+        "#d6604d",
+        "#b2182b",
+    ],
+    # Partly observed tiles. Neither end can be taken for a missing tile or a full one.
+    "share": ["#fbe37a", "#bfe09a", "#7ccdb5", "#4fb6cb", "#4a9fd8"],
+    # The same where nearly everything is missing, so that dark dots show on the grey.
+    "sparse": ["#2f9fc4", "#2277b5", "#24469a", "#1a1f63", "#0b0b2b"],
+}
 _STEPS = 256
 _SAMPLE = 200_000
 
@@ -41,15 +59,9 @@ def pixel(colour: str) -> np.uint32:
 
 @cache
 def ramp(name: str) -> Pixels:
-    """A colour map, low to high: `sequential`, `diverging`, or `share` for partly observed cells."""
-    places = np.linspace(0, 1, _STEPS)
-    if name == "diverging":
-        # ColorBrewer's red to blue, whose centre is far lighter than the grey of missing cells.
-        stops = ["#2166ac", "#4393c3", "#92c5de", "#d1e5f0", "#fbfbfb"]
-        stops += ["#fddbc7", "#f4a582", "#d6604d", "#b2182b"]
-        channels = pg.ColorMap(None, stops).map(places)
-    else:
-        channels = pg.colormap.get("viridis").map(1 - 0.42 * places if name == "share" else places)
+    """A colour map, low to high: `sequential`, or one of `_STOPS`."""
+    colours = pg.ColorMap(None, _STOPS[name]) if name in _STOPS else pg.colormap.get("viridis")
+    channels = colours.map(np.linspace(0, 1, _STEPS))
     red, green, blue = channels[:, :3].astype(np.uint32).T
     return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, np.uint32)
 

@@ -11,6 +11,8 @@ from PySide6.QtGui import (
     QAccessibleAnnouncementEvent,
     QColor,
     QContextMenuEvent,
+    QCursor,
+    QEnterEvent,
     QFocusEvent,
     QFontMetricsF,
     QHelpEvent,
@@ -22,7 +24,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGraphicsView, QMenu, QToolTip
+from PySide6.QtWidgets import QGraphicsView, QMenu, QToolButton, QToolTip
 
 from tcgui.gui.plots import export
 from tcgui.gui.plots.colours import Scale
@@ -30,7 +32,7 @@ from tcgui.gui.plots.frame import Frame, Range, faded
 from tcgui.gui.plots.key import Key, Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.theme import theme
-from tcgui.gui.widgets import label, tooltip
+from tcgui.gui.widgets import explain, icon, label, tooltip
 
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 0.5, Qt.Key.Key_Equal: 0.5, Qt.Key.Key_Minus: 2.0}
 
@@ -59,6 +61,9 @@ class Plot(pg.GraphicsView):
         self.readout.setMargin(5)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.readout.hide()
+        self._menu_button = QToolButton(self, icon=icon("export"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        explain(self._menu_button, "Figure menu", "Copy this figure, or save it as PNG or SVG.").hide()
+        self._menu_button.clicked.connect(lambda: self.context_menu().popup(QCursor.pos()))
         self.scene().addItem(self.box)
         self.scene().sigMouseClicked.connect(self._scene_clicked)
         self.box.sigRangeChanged.connect(self.arrange)
@@ -208,7 +213,12 @@ class Plot(pg.GraphicsView):
             return True
         return bool(super().viewportEvent(event))
 
+    def enterEvent(self, _: QEnterEvent) -> None:
+        self._menu_button.setGeometry(self.width() - 24, 1, 23, 23)
+        self._menu_button.show()
+
     def leaveEvent(self, _: QEvent) -> None:
+        self._menu_button.hide()
         self.readout.hide()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

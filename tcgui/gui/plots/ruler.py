@@ -38,6 +38,19 @@ class Ruler:
         units = axis.attributes.get("units")
         return cls(f"{axis.name} ({units})" if units else axis.name, axis=axis, order=order)
 
+    @property
+    def runs_up(self) -> bool:
+        """Whether a map's rows should start at the bottom, which keeps north at the top."""
+        axis = self.axis
+        if (
+            axis is None
+            or axis.labels is None
+            or axis.labels.dtype.kind not in "if"
+            or self.order is not None
+        ):
+            return False
+        return axis.attributes.get("units") == "degrees_north" and bool(axis.labels[0] < axis.labels[-1])
+
     def index(self, position: int) -> int:
         return position if self.order is None else int(self.order[position])
 

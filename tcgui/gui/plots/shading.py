@@ -39,7 +39,7 @@ Entries = tuple[Swatch | Scale, ...]
 class Colouring(StrEnum):
     PATTERN = "Holes"
     VALUES = "Values"
-    SLICE_VALUES = "Values, own scale"
+    SLICE_VALUES = "Slice values"
     BLOCKS = "Blocks"
     ERRORS = "Test errors"
 
@@ -102,10 +102,12 @@ class Shading:
             return np.full(tiles.shape, pixel(OBSERVED)), (Swatch("observed", OBSERVED),)
         observations = self.survey.observations
         overall = len(observations) / observations.size
-        scale = Scale(0, 100, "% observed", "share")
+        percent = 100.0 * observed / np.maximum(applicable, 1)
         if 0 < overall < _SPARSE:
-            scale = Scale(100 * 10.0 ** np.floor(np.log10(overall)), 100, scale.title, scale.ramp, log=True)
-        pixels = scale.pixels(100.0 * observed / np.maximum(applicable, 1))
+            scale = Scale(100 * 10.0 ** np.floor(np.log10(overall)), 100, "% observed", "sparse", log=True)
+            return scale.pixels(percent), (scale,)
+        scale = Scale(0, 100, "% observed", "share")
+        pixels = scale.pixels(percent)
         # However nearly full a tile is, it must not look full.
         pixels[observed >= applicable] = pixel(OBSERVED)
         return pixels, (scale, Swatch("no holes", OBSERVED))

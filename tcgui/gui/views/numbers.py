@@ -10,7 +10,7 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker
 from tcgui.completion.status import Status
 from tcgui.gui.document import Document
 from tcgui.gui.plots.chooser import LabelBox, SliceChooser
-from tcgui.gui.plots.switch import Options
+from tcgui.gui.plots.controls import Line, Options
 from tcgui.gui.views.base import DocumentView
 from tcgui.gui.views.numbers_model import status_name, tint
 from tcgui.gui.views.numbers_sheet import Quantity, Sheet
@@ -42,22 +42,21 @@ class NumbersView(DocumentView):
             "Copy the selected cells, or the whole slice if none is selected, for a spreadsheet. "
             "Ctrl+C copies the numbers alone.",
         )
-        self.note = label(role="muted", wrap=False)
-        self.note.setMinimumWidth(1)
+        self.note = Line()
         self._key = {status: label(wrap=False) for status in Status if status is not Status.OBSERVED}
         for status, swatch in self._key.items():
             colour = ", ".join(map(str, tint(status).getRgb()))
             swatch.setStyleSheet(
                 f"QLabel {{ background: rgba({colour}); padding: 2px 6px; border-radius: 3px }}"
             )
-        going = label("Go to"), self.go_to_row, self.go_to_column
-        top = row(label("Show"), self.quantity, STRETCH, *going, STRETCH, self.copy)
-        bottom = row(*self._key.values(), STRETCH, self.note)
+        going = label("Go to", "muted"), self.go_to_row, self.go_to_column
+        top = row(label("Show", "muted"), self.quantity, STRETCH, *going, STRETCH, self.copy)
+        bottom = row(*self._key.values(), self.note)
         self.body.setLayout(column(top, self.chooser, self.table, bottom, margin=8))
 
         self.chooser.changed.connect(self._slice_chosen)
         self.quantity.activated.connect(self.invalidate)
-        self.table.told.connect(self.note.setText)
+        self.table.told.connect(self.note.say)
         self.table.selectionModel().currentChanged.connect(self._moved)
         self.go_to_row.valueChanged.connect(self._go)
         self.go_to_column.valueChanged.connect(self._go)
@@ -80,7 +79,7 @@ class NumbersView(DocumentView):
             fill = status in (Status.SUPPORTED, Status.WEAK)
             excluded = status is Status.EXCLUDED
             swatch.setVisible(result is not None if fill else bool(observations.excluded) or not excluded)
-        self.note.clear()
+        self.note.say("")
         if not self.table.currentIndex().isValid():
             self._mark(sheet)
 

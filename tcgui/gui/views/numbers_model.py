@@ -128,7 +128,8 @@ class NumbersModel(QAbstractTableModel):
             return None
         text, status = cell
         if role in _SPOKEN:
-            words = f"{self.sheet.observations.describe(self.sheet.slicing.cell(*place))}: {status_name(status, self.sheet)}"
+            where = self.sheet.observations.describe(self.sheet.slicing.cell(*place))
+            words = f"{where}: {status_name(status, self.sheet)}"
             return tooltip(words) if role == _ROLE.ToolTipRole else words
         return text if role == _DISPLAY else self._tints.get(status)
 

@@ -14,11 +14,11 @@ from tcgui.diagnostics.finding import Place
 from tcgui.gui.document import Document
 from tcgui.gui.plots.census import Census
 from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.plots.controls import Options, Switch
 from tcgui.gui.plots.dragging import DraggingMap, Tool
 from tcgui.gui.plots.shading import Colouring, Shading
 from tcgui.gui.plots.slicing import Slicing
 from tcgui.gui.plots.survey import Order, Survey
-from tcgui.gui.plots.switch import Options, Switch
 from tcgui.gui.views.base import DocumentView
 from tcgui.gui.views.pattern_area import AreaBar
 from tcgui.gui.views.pattern_galleries import PairsPage, SlicesPage
@@ -69,15 +69,19 @@ class PatternView(DocumentView):
         self.trial = TrialPanel()
         self.pairs, self.slices, self.holes = PairsPage(), SlicesPage(), HolesPage()
 
-        self.colouring.setMinimumContentsLength(11)
-        self.order.setMinimumContentsLength(8)
-        self._styles = frame(row(label("Colour"), self.colouring, label("Order"), self.order))
+        self.colouring.setMinimumContentsLength(9)
+        self.order.setMinimumContentsLength(7)
+        self._styles = frame(
+            row(label("Colour", "muted"), self.colouring, label("Order", "muted"), self.order)
+        )
         self._stack = QStackedWidget()
         map_page = frame(column(row(self.map, self.trial), self.area_bar))
         pages: tuple[QWidget, ...] = (map_page, self.pairs, self.slices, self.holes)
         for page in pages:
             self._stack.addWidget(page)
-        top = row(self.pages, STRETCH, self._styles, STRETCH, self.tools)
+        self._dragging = frame(row(label("Drag", "muted"), self.tools))
+        top = row(self.pages, self._styles, STRETCH, self._dragging)
+        top.insertSpacing(1, 10)
         self.body.setLayout(column(top, self.chooser, self._stack, margin=8))
         self.trial.hide()
 
@@ -118,7 +122,7 @@ class PatternView(DocumentView):
         self.chooser.hide_mode(self.slices.stepped_mode if page == "Slices" else None)
         self.chooser.setVisible(page in ("Map", "Slices"))
         self._styles.setVisible(page != "Holes")
-        self.tools.setVisible(page == "Map")
+        self._dragging.setVisible(page == "Map")
         self._stack.setCurrentIndex(list(_PAGES).index(page))
 
     def show_selection(self) -> None:

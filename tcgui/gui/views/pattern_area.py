@@ -14,6 +14,7 @@ from tcgui.data.edits import MarkNotApplicable, SetAside
 from tcgui.diagnostics.wording import counted
 from tcgui.gui.document import Document
 from tcgui.gui.errors import error_text
+from tcgui.gui.plots.controls import Line
 from tcgui.gui.plots.dragging import DraggingMap, Rectangle, Stripe
 from tcgui.gui.plots.shading import Shading
 from tcgui.gui.widgets import STRETCH, button, column, explain, frame, label, row
@@ -52,11 +53,12 @@ class AreaBar(QFrame):
         self._shading: Shading | None = None
         self._background = Background(self)
         self.area: Box | Band | None = None
-        self.summary = label(role="muted", wrap=False)
-        self.summary.setMinimumWidth(1)
+        self.summary = Line()
         self.slope = self._field("Slope", "1 for first-order scatter; 2 or 0.5 for second-order.", -1e12)
         self.band_width = self._field("Width", "How wide the band is, in the labels of the rows.", 1e-3)
-        self._band_fields = frame(row(label("Slope"), self.slope, label("Width"), self.band_width))
+        self._band_fields = frame(
+            row(label("Slope", "muted"), self.slope, label("Width", "muted"), self.band_width)
+        )
         self.test = self._button(
             "Test me",
             "Hide these observations, refill them, and see the error. Your data do not change.",
@@ -89,7 +91,7 @@ class AreaBar(QFrame):
         for each in self._buttons:
             each.setEnabled(outline is not None and each in (self.zoom, self.dismiss))
         if outline is None or self._shading is None:
-            self._say(_HINTS[self._map.tool])
+            self.summary.say(_HINTS[self._map.tool])
             return
         if isinstance(outline, Stripe):
             for field, value in ((self.slope, outline.slope), (self.band_width, outline.width)):
@@ -98,20 +100,18 @@ class AreaBar(QFrame):
                 field.setSingleStep(10 ** np.floor(np.log10(abs(value) or 1) - 0.5))
                 field.blockSignals(False)
         self._background.run(
-            partial(_area_of, outline, self._shading), self._offer, lambda error: self._say(error_text(error))
+            partial(_area_of, outline, self._shading),
+            self._offer,
+            lambda error: self.summary.say(error_text(error)),
         )
 
     def _offer(self, found: tuple[Box | Band, int]) -> None:
         self.area, observed = found
         everywhere = ", in every slice" if isinstance(self.area, Band) else ""
-        self._say(f"{counted(observed, 'observation')} in {self.area.description}{everywhere}")
+        self.summary.say(f"{counted(observed, 'observation')} in {self.area.description}{everywhere}")
         self.test.setEnabled(observed > 0)
         self.set_aside.setEnabled(observed > 0)
         self.not_applicable.setEnabled(True)
-
-    def _say(self, text: str) -> None:
-        self.summary.setText(text)
-        explain(self.summary, text, text)
 
     def _test(self) -> None:
         if self.area is not None and self._shading is not None:

@@ -64,7 +64,12 @@ class SlicesPage(QWidget):
         self.next = explain(button("Next", lambda: self._turn(1)), "Next", "The slices after these.")
         self._extent = label(role="muted", wrap=False)
         controls = row(
-            label("One map for each", wrap=False), self.mode, STRETCH, self._extent, self.previous, self.next
+            label("One map for each", "muted", wrap=False),
+            self.mode,
+            STRETCH,
+            self._extent,
+            self.previous,
+            self.next,
         )
         self.setLayout(column(self.gallery, controls))
         self._page = 0
@@ -103,7 +108,7 @@ class SlicesPage(QWidget):
             caption = axes[mode].label(index) if len(positions) > 12 else index_text(axes[mode], index)
             panels.append(
                 _panel(
-                    f"{caption} · {share_text(share)}" if share >= 0 else caption,
+                    f"{caption} ({share_text(share)})" if share >= 0 else caption,
                     replace(shading, slicing=one),
                 )
             )

@@ -1,14 +1,16 @@
-"""Controls that choose how a view draws."""
+"""Small controls that views put round their plots."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QButtonGroup, QLabel, QSizePolicy, QToolButton, QWidget
 
-from tcgui.gui.widgets import Choice, explain, row
+from tcgui.gui.plots.frame import write
+from tcgui.gui.widgets import Choice, explain, row, tooltip
 
 
 class Switch(QWidget):
@@ -45,3 +47,20 @@ class Options(Choice):
             picked = self.value if self.count() > 1 else None
             self.offer((option.value, option) for option in options)
             self.choose(picked if picked in options else options[0])
+
+
+class Line(QLabel):
+    """One line of plain text, shortened to the room that there is. Its tooltip has all of it."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", "muted")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, text: str) -> None:
+        self.setText(" ".join(text.splitlines()))
+        self.setToolTip(text and tooltip(text))
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            write(painter, self.rect().toRectF(), Qt.AlignmentFlag.AlignLeft, self.text())
