@@ -1,0 +1,158 @@
+"""The components along every mode, their sizes, and each mode's coherence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox, QGridLayout
+
+from tcgui.data.cells import Floats, Integers
+from tcgui.diagnostics.concentration import leverage
+from tcgui.gui.document import Document
+from tcgui.gui.plots.colours import series_colour
+from tcgui.gui.plots.frame import faded
+from tcgui.gui.plots.key import Swatch
+from tcgui.gui.plots.ruler import Ruler
+from tcgui.gui.plots.slicing import index_text
+from tcgui.gui.views.parts.bars import Bar, Bars
+from tcgui.gui.views.parts.chart import Chart, extremes
+from tcgui.gui.views.parts.modes import labelled
+from tcgui.gui.views.parts.page import Page
+from tcgui.gui.widgets import column, number_text, row, share_text
+from tcgui.progress import check_cancelled
+
+if TYPE_CHECKING:
+    from tcgui.completion.result import Result
+
+_ALL_AT_ONCE = 8
+_GROUP = 4
+_MOST_DOTTED = 40
+_LOADINGS_HELP = "Each component along this mode, scaled to length 1. Click a point to select its index."
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    result: Result
+    numbers: range
+    """Those shown, counted from 0 in order of size."""
+    shares: Floats
+    """Each component's part of the summed sizes, largest first."""
+    curves: list[list[tuple[Integers, Floats]]]
+    """For each mode and each shown component, indices and their loadings."""
+    leverages: list[tuple[float, float]]
+    """For each mode, the highest and the mean."""
+
+
+def components_of(result: Result, numbers: range) -> Components:
+    factors, weights = result.model.factors, result.model.weights
+    order = np.argsort(-weights, kind="stable")
+    curves: list[list[tuple[Integers, Floats]]] = [[] for _ in factors]
+    for component in order[numbers]:
+        check_cancelled()
+        columns = [factor[:, component] / (np.linalg.norm(factor[:, component]) or 1) for factor in factors]
+        # Signs cancel in pairs: the later modes are turned upwards, and the first takes what is left.
+        signs = [-1 if loadings.sum() < 0 else 1 for loadings in columns[1:]]
+        for mode, sign in enumerate([np.prod(signs), *signs]):
+            loadings = np.where(result.observations.counts[mode] > 0, sign * columns[mode], np.nan)
+            kept = extremes(loadings)
+            curves[mode].append((kept, loadings[kept]))
+    leverages = [(float(each.max()), float(each.mean())) for each in map(leverage, factors)]
+    return Components(result, numbers, weights[order] / (weights.sum() or 1), curves, leverages)
+
+
+def _groups(rank: int) -> list[range]:
+    size = rank if rank <= _ALL_AT_ONCE else _GROUP
+    groups = [range(first, min(first + size, rank)) for first in range(0, rank, size)]
+    return [group for group in groups if len(group) > 1] + [range(one, one + 1) for one in range(rank)]
+
+
+class ComponentsPage(Page[Components]):
+    def __init__(self, document: Document) -> None:
+        self.shown = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        super().__init__(document, self.shown.currentIndexChanged)
+        self.controls = labelled("Components", self.shown, "Which components are drawn. The largest is 1.")
+        self.charts: list[Chart] = []
+        self.sizes = Bars("Component sizes", "Each component's norm, as a share of the sum of all of them.")
+        self.coherence = Bars(
+            "Coherence",
+            "How far a mode's components rest on a few indices. At 1 they are spread evenly; at the top of "
+            "the range, indices ÷ rank, one index alone carries a component, and its holes are hard to fill.",
+        )
+        self._groups: list[range] = []
+        self._grid = QGridLayout()
+        layout = row(self._grid, column(self.sizes, self.coherence))
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
+        self.body.setLayout(layout)
+
+    def question(self) -> partial[Components]:
+        if (groups := _groups(self.result.model.rank)) != self._groups:
+            self._groups = groups
+            self.shown.clear()
+            self.shown.addItems(
+                [f"{g[0] + 1} to {g[-1] + 1}" if len(g) > 1 else str(g[0] + 1) for g in groups]
+            )
+        self._lay_out(self.result.observations.ndim)
+        return partial(components_of, self.result, groups[self.shown.currentIndex()])
+
+    def draw(self, answer: Components) -> None:
+        axes = answer.result.observations.axes
+        for chart, axis, curves in zip(self.charts, axes, answer.curves, strict=False):
+            chart.begin(Ruler(axis=axis), "loading")
+            chart.set_title(Ruler.of(axis).title)
+            chart.guide(0, 0)
+            for number, (indices, loadings) in reversed(list(zip(answer.numbers, curves, strict=True))):
+                chart.line(indices, loadings, series_colour(number))
+                if axis.size <= _MOST_DOTTED or np.isnan(loadings).any():
+                    chart.dots(
+                        indices, loadings, series_colour(number), 5 if axis.size <= _MOST_DOTTED else 3
+                    )
+            indices, loadings = map(np.concatenate, zip(*curves, strict=True))
+            chart.offer(indices, loadings, partial(index_text, axis), indices)
+        self._draw_sizes(answer)
+        bars = []
+        for axis, (highest, mean) in zip(axes, answer.leverages, strict=True):
+            value, most = (max(highest / mean, 1), 1 / mean) if mean else (1, 1)
+            place = (value - 1) / (most - 1) if most > 1 + 1e-9 else 0
+            text = f"{number_text(value, 3)} in 1 to {number_text(most, 3)}"
+            bars.append(Bar(axis.name, 100 * place, text, series_colour(0)))
+        self.coherence.show_bars(bars, "place in its range (%)", 100)
+
+    def mark(self, answer: Components) -> None:
+        cell = self.selection(answer.result.observations)
+        for mode, chart in enumerate(self.charts[: len(answer.curves)]):
+            chart.mark(None if cell is None else cell[mode])
+
+    def _draw_sizes(self, answer: Components) -> None:
+        shares, numbers = answer.shares, answer.numbers
+        listed = range(len(shares)) if len(shares) <= _ALL_AT_ONCE else numbers
+        bars = [
+            Bar(
+                f"component {number + 1}",
+                100 * shares[number],
+                share_text(shares[number]),
+                series_colour(number) if number in numbers else faded(0.5).name(),
+            )
+            for number in listed
+        ]
+        if others := len(shares) - len(listed):
+            rest = float(np.delete(shares, listed).sum())
+            bars.append(Bar(f"the other {others}", 100 * rest, share_text(rest), faded(0.5).name()))
+        self.sizes.show_bars(bars, "share (%)")
+        last = self.charts[len(answer.curves) - 1]
+        last.set_key(*(Swatch(str(number + 1), series_colour(number), "line") for number in numbers))
+
+    def _lay_out(self, modes: int) -> None:
+        while len(self.charts) < modes:
+            self.charts.append(chart := Chart("Components", _LOADINGS_HELP))
+            chart.setMinimumSize(120, 90)
+            chart.picked.connect(partial(self._pick, len(self.charts) - 1))
+        for mode, chart in enumerate(self.charts):
+            self._grid.addWidget(chart, *divmod(mode, 1 if modes <= 3 else 2))
+            chart.setVisible(mode < modes)
+
+    def _pick(self, mode: int, index: int) -> None:
+        self.select_index(self.result.observations, mode, index)

@@ -1,0 +1,1 @@
+"""What the views of a result are made of."""

@@ -1,0 +1,115 @@
+"""Estimates against measurements, in units in which all of them can be seen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tcgui.data.cells import Floats, Indices, Integers
+from tcgui.gui.document import Document
+from tcgui.gui.plots.colours import series_colour
+from tcgui.gui.plots.key import Swatch
+from tcgui.gui.plots.ruler import Ruler
+from tcgui.gui.views.parts.chart import Chart
+from tcgui.gui.views.parts.wording import with_units
+from tcgui.gui.widgets import number_text
+
+if TYPE_CHECKING:
+    from tcgui.completion.result import Result
+
+MOST_DOTS = 2500
+_DECADES_FOR_LOGARITHMS = 2.5
+
+
+def spans_decades(values: Floats) -> bool:
+    """Whether a linear scale would press most of these values into one end."""
+    if len(values) == 0 or not (values > 0).all():
+        return False
+    low, middle, high = np.log10(np.quantile(values, (0.01, 0.5, 0.99)))
+    return bool(high - low > _DECADES_FOR_LOGARITHMS and high - middle > 1)
+
+
+def standardised(result: Result, cells: Indices, values: Floats) -> Floats:
+    """In standard deviations from the mean of each cell's own quantity."""
+    slices = result.units.slice_of(cells)
+    return np.asarray((values - result.units.mean[slices]) / result.units.spread[slices])
+
+
+def sample_of(count: int, most: int = MOST_DOTS) -> Integers:
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def row_of(cells: Indices, cell: tuple[int, ...] | None) -> int | None:
+    rows = () if cell is None else np.flatnonzero((cells == cell).all(axis=1))
+    return int(rows[0]) if len(rows) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Few enough cells to draw, from `total`."""
+
+    result: Result
+    cells: Indices
+    measured: Floats
+    estimated: Floats
+    total: int
+    outside: Integers | None = None
+    """Those whose measurement lies outside their interval, where there are intervals."""
+
+
+class AgreementChart(Chart):
+    """A click selects the cell."""
+
+    def __init__(self, document: Document, title: str, help_text: str, estimate: str) -> None:
+        self._pairs: Pairs | None = None
+        super().__init__(title, f"{help_text} Dots on the dashed line agree exactly. Click one to select it.")
+        self._document, self._estimate = document, estimate
+        self.picked.connect(self._select)
+
+    def clear(self) -> None:
+        self._pairs = None
+        super().clear()
+
+    def show_pairs(self, pairs: Pairs) -> None:
+        result, x, y = pairs.result, pairs.measured, pairs.estimated
+        titles = [with_units(name, result.observations) for name in ("measured", self._estimate)]
+        if len(x) == 0:
+            self.clear()
+            self.set_message("No cell was filled")
+            return
+        if log := spans_decades(x):
+            # An estimate of zero or less stays on view, at the foot of the plot.
+            y = np.maximum(y, x.min() / 10)
+        elif result.units.mode is not None:
+            x, y = (standardised(result, pairs.cells, values) for values in (x, y))
+            titles = [f"{name} (standardised)" for name in ("measured", self._estimate)]
+        self.begin(*(Ruler(title, log=log) for title in titles))
+        self._pairs = pairs
+        self.guide(x[0], x[0], angle=45)
+        self.dots(x, y, series_colour(0))
+        shown = f"{len(x):,} of {pairs.total:,} cells" if len(x) < pairs.total else f"{len(x):,} cells"
+        key = [Swatch(shown, series_colour(0), "dot")]
+        if pairs.outside is not None:
+            self.dots(x[pairs.outside], y[pairs.outside], series_colour(3))
+            key.append(Swatch("outside the interval", series_colour(3), "dot"))
+        self.set_key(*key)
+        self.offer(x, y, self._describe_pair)
+
+    def follow_selection(self) -> None:
+        if (pairs := self._pairs) is not None:
+            self.mark(row_of(pairs.cells, self._document.selection_in(pairs.result.observations)))
+
+    def _describe_pair(self, number: int) -> str:
+        pairs = self._pairs
+        assert pairs is not None
+        measured, estimated = number_text(pairs.measured[number]), number_text(pairs.estimated[number])
+        place = pairs.result.observations.describe(pairs.cells[number])
+        return f"{place}\nmeasured {measured}, {self._estimate} {estimated}"
+
+    def _select(self, number: int) -> None:
+        if (pairs := self._pairs) is not None:
+            self._document.select(pairs.cells[number].tolist(), pairs.result.observations)

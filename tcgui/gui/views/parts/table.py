@@ -1,0 +1,155 @@
+"""A sortable table of arrays, which words only the rows on screen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from tcgui.data.axis import Axis
+from tcgui.data.cells import Indices, Integers
+from tcgui.data.observations import Observations
+from tcgui.gui.widgets import explain, number_text, tooltip
+
+MOST_ROWS = 2000
+_WIDEST_COLUMN = 220
+_ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    help: str
+    values: NDArray[Any]
+    """What it is sorted by."""
+    text: Callable[[Any], str] = number_text
+    words: bool = False
+
+
+def label_column(axis: Axis, indices: Integers) -> Column:
+    sentence = f"The label of {axis.name}."
+    if axis.labels is not None and axis.labels.dtype.kind == "U" and not axis.ordered:
+        return Column(axis.name, sentence, axis.labels[indices], str, words=True)
+    return Column(axis.name, sentence, indices, axis.label, words=True)
+
+
+def cell_columns(observations: Observations, cells: Indices) -> list[Column]:
+    return [label_column(axis, along) for axis, along in zip(observations.axes, cells.T, strict=True)]
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.columns: Sequence[Column] = ()
+        self.order: Integers = np.arange(0)
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def data(self, index: _Index, role: int = _ROLE.DisplayRole) -> object:
+        if role != _ROLE.DisplayRole and role != _ROLE.TextAlignmentRole:
+            return None
+        column = self.columns[index.column()]
+        if role == _ROLE.DisplayRole:
+            return column.text(column.values[self.order[index.row()]])
+        return (_ALIGN.AlignLeft if column.words else _ALIGN.AlignRight) | _ALIGN.AlignVCenter
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> object:
+        if orientation is Qt.Orientation.Vertical or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == _ROLE.TextAlignmentRole:
+            return (_ALIGN.AlignLeft if column.words else _ALIGN.AlignRight) | _ALIGN.AlignVCenter
+        if role == _ROLE.ToolTipRole:
+            return tooltip(column.help)
+        return column.name if role == _ROLE.DisplayRole else None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.beginResetModel()
+        self.order = np.arange(len(self.columns[0].values) if self.columns else 0)
+        if 0 <= column < len(self.columns):
+            values = self.columns[column].values
+            ranks = np.unique(values, return_inverse=True)[1]
+            # Unknown values come last either way.
+            unknown = values != values
+            self.order = np.lexsort((ranks if order is Qt.SortOrder.AscendingOrder else -ranks, unknown))
+        self.endResetModel()
+
+
+class Table(QTableView):
+    """Rows are known by their place in the columns as given, however they are sorted."""
+
+    picked = Signal(int)
+
+    def __init__(self, name: str, sentence: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        explain(self, name, sentence).setToolTip("")
+        self._model = _Model(self)
+        self._marked: int | None = None
+        self.setModel(self._model)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        header.sortIndicatorChanged.connect(self._mark_again)
+        self.selectionModel().selectionChanged.connect(self._chosen)
+
+    def show_columns(self, columns: Sequence[Column]) -> None:
+        header = self.horizontalHeader()
+        self._model.columns, self._marked = columns, None
+        self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        self._fit_columns()
+
+    def text(self, row: int, name: str) -> str:
+        """What a row on screen says in the column of that name."""
+        column = [each.name for each in self._model.columns].index(name)
+        return str(self._model.index(row, column).data())
+
+    def mark(self, row: int | None) -> None:
+        self._marked = row
+        places = np.flatnonzero(self._model.order == row)
+        if len(places):
+            self.selectRow(int(places[0]))
+        else:
+            self.clearSelection()
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Each gets what its first rows need, and an equal share of the rest."""
+        measure, widths = self.fontMetrics().horizontalAdvance, []
+        for column in self._model.columns:
+            texts = [measure(column.text(value)) for value in column.values[:30]]
+            widths.append(min(max([measure(column.name) + 12, *texts]) + 14, _WIDEST_COLUMN))
+        spare = (self.viewport().width() - sum(widths)) // max(len(widths), 1)
+        for number, width in enumerate(widths):
+            self.setColumnWidth(number, width + max(spare, -10))
+
+    def _mark_again(self) -> None:
+        self.mark(self._marked)
+        self.scrollToTop()
+
+    def _chosen(self) -> None:
+        rows = self.selectionModel().selectedRows()
+        if rows and (row := int(self._model.order[rows[0].row()])) != self._marked:
+            self._marked = row
+            self.picked.emit(row)

@@ -1,0 +1,50 @@
+"""The Result tab: the completed data, and how far to trust each cell."""
+
+from __future__ import annotations
+
+from tcgui.diagnostics.finding import Place
+from tcgui.gui.document import Document
+from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.views.parts.modes import ModeChoice
+from tcgui.gui.views.parts.page import PagedView
+from tcgui.gui.views.result.series import SeriesPage
+from tcgui.gui.views.result.slices import SlicesPage, TrustPage
+from tcgui.gui.views.result.support import SupportPage
+
+
+class ResultView(PagedView):
+    gain = "the completed data and how far to trust each cell"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.chooser, self.mode = SliceChooser(), ModeChoice("Mode", "The mode whose indices are listed.")
+        self.slices, self.trust = SlicesPage(document, self.chooser), TrustPage(document, self.chooser)
+        self.series, self.support = SeriesPage(document), SupportPage(document, self.mode)
+        self.add_page("Slices", self.slices, "One slice as observed, as completed, and its residuals.")
+        self.add_page("Trust", self.trust, "The status of each cell, and the width of its interval.")
+        self.add_page("Series", self.series, "One fibre, or several in a row, with the fills and their band.")
+        self.add_page("Support", self.support, "Which indices have weak or undetermined cells.")
+        self.header.addWidget(self.mode.labelled)
+        self.top.addWidget(self.chooser)
+
+    def summary_text(self) -> str:
+        live = self.document.live
+        early = live is not None and live.result is not None
+        return (
+            "A first result, which is still being improved. " if early else ""
+        ) + self.slices.result.method
+
+    def redraw(self) -> None:
+        super().redraw()
+        self.chooser.setVisible(self.page in (self.slices, self.trust))
+        self.mode.labelled.setVisible(self.page is self.support)
+
+    def show_selection(self) -> None:
+        self.slices.turn_chooser(self.chooser)
+
+    def go_to(self, place: Place) -> None:
+        self.open_page("Trust")
+        self.slices.turn_chooser(self.chooser)
+        if place.modes and max(place.modes) < self.slices.result.observations.ndim:
+            self.chooser.show_modes(*place.modes[:2])
+            self.chooser.changed.emit()
