@@ -9,15 +9,14 @@ import numpy as np
 
 from tcgui.diagnostics.concentration import leverage
 from tcgui.diagnostics.finding import Finding, Place, Severity, View
-from tcgui.diagnostics.scaled_fit import ScaledFit, effective_rank
+from tcgui.diagnostics.scaled_fit import ScaledFit
 from tcgui.diagnostics.support import parameter_count
 from tcgui.diagnostics.wording import counted, named, place_of
 
 _ALIKE = 0.85
-_IDENTICAL = 0.999
 _CANCELLING = 3.0
 _DIVERGING = 3.0
-_NOISE_MARGIN = 1.3
+_NOISE_MARGIN = 1.5
 _NEGLIGIBLE = 1e-5
 _LEADING_SHARE = 0.05
 _HIGH_LEVERAGE = 0.5
@@ -65,39 +64,35 @@ def _cancelling(fit: ScaledFit) -> Iterator[Finding]:
 
 
 def _surplus(fit: ScaledFit) -> Iterator[Finding]:
-    rank, needed = fit.model.rank, effective_rank(fit.model)
+    rank = fit.model.rank
     if fit.ridge:
-        if needed < rank:
-            message = f"The ridge has shrunk {rank - needed} of the {rank} components to nothing."
+        if fit.rank < rank:
+            message = f"The ridge has shrunk {rank - fit.rank} of the {rank} components to nothing."
             yield Finding("surplus-components", Severity.NOTE, message, Place(View.FACTORS))
         return
-    needed = max(min(needed, _distinct_from_noise(fit), _enough_for_its_subspaces(fit)), 1)
-    if needed < rank:
+    patterns = _patterns_above_noise(fit)
+    # Once the longest mode is exhausted, further components can still combine its patterns in new ways.
+    if patterns < min(rank, max(map(len, fit.occupied))):
         message = (
-            f"Rank {rank} is more than the data hold: at least {counted(rank - needed, 'component')} can go, "
-            "as repeating others or being no larger than noise. Try a lower rank."
+            f"Rank {rank} looks like more than the data hold: no mode has more than "
+            f"{counted(patterns, 'pattern')} that the model tells from noise. Try a lower rank."
         )
         yield Finding("surplus-components", Severity.WARNING, message, Place(View.FACTORS))
 
 
-def _distinct_from_noise(fit: ScaledFit) -> int:
-    """How many components stand above what a fit to pure noise would find, and repeat no other."""
-    count, lengths = len(fit.observations), [len(indices) for indices in fit.occupied]
+def _patterns_above_noise(fit: ScaledFit) -> int:
+    """The most singular values, in any unfolding of the model, above what a fit to pure noise would give."""
+    count = len(fit.observations)
     spare = max(1 - parameter_count(fit.observations, fit.rank) / count, 0.1)
-    noise = fit.error * sum(map(math.sqrt, lengths)) * math.sqrt(fit.cell_count / count / spare)
-    large = fit.weights > _NOISE_MARGIN * noise
-    overlaps = np.linalg.eigvalsh(fit.congruences[np.ix_(large, large)])
-    return int(np.count_nonzero(overlaps > 1 - _IDENTICAL))
-
-
-def _enough_for_its_subspaces(fit: ScaledFit) -> int:
-    """Components can add up to fewer without being alike. The ranks of the model's unfoldings show that."""
-    grams, ranks = [factor.T @ factor for factor in fit.directions], []
+    reach = sum(math.sqrt(len(indices)) for indices in fit.occupied) * math.sqrt(
+        fit.cell_count / count / spare
+    )
+    noise = max(_NOISE_MARGIN * fit.error * reach, _NEGLIGIBLE * fit.norm)
+    grams, most = [factor.T @ factor for factor in fit.directions], 1
     for mode, gram in enumerate(grams):
         others = np.prod(grams[:mode] + grams[mode + 1 :], axis=0) * np.outer(fit.weights, fit.weights)
-        squares = np.linalg.eigvals(gram @ others).real
-        ranks.append(int(np.count_nonzero(squares > _NEGLIGIBLE**2 * squares.max())))
-    return math.prod(sorted(ranks)[:-1])
+        most = max(most, int(np.count_nonzero(np.linalg.eigvals(gram @ others).real > noise**2)))
+    return most
 
 
 def _concentrated(fit: ScaledFit, mode: int) -> Iterator[Finding]:

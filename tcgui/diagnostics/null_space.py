@@ -46,6 +46,8 @@ def free_motion(pattern: Reduced, rank: int, random: np.random.Generator, patien
         indices = pattern.indices.compress(entries, axis=0)
         cost = (len(indices) * len(pattern.shape) + len(factors) * (rank / 2 + 4)) * factors.shape[1]
         steps = min(patience * _WORK / cost, _STEPS_A_PARAMETER * len(factors) * rank + _STEPS_AT_ANY_SIZE)
+        if patience * _WORK / cost < _STEPS_AT_ANY_SIZE and _is_near_the_threshold(pattern, rank):
+            return None
         worth_a_look = _NEARLY_STILL / 10
         for size in _descent(Jacobian(indices, pattern.offsets, factors, rank), change, steps):
             if size < max(worth_a_look, _CONVERGED):
@@ -65,6 +67,16 @@ def free_motion(pattern: Reduced, rank: int, random: np.random.Generator, patien
             return motion
         moving = np.abs(cell_moves(pattern.indices, pattern.offsets, factors, change)) > STILL / 100
         return hold(entries | moving) if motion is None or moving.any() else motion
+
+
+def _is_near_the_threshold(pattern: Reduced, rank: int) -> bool:
+    """Whether what the longest mode leaves of the entries about matches the other parameters.
+
+    The Jacobian is then nearly square, and hundreds of steps are needed.
+    """
+    longest = max(pattern.shape)
+    spare, parameters = len(pattern.indices) - rank * longest, rank * (sum(pattern.shape) - longest)
+    return parameters / 2 < spare < 2 * parameters
 
 
 def _generic_factor(length: int, rank: int, random: np.random.Generator) -> Floats:

@@ -61,9 +61,11 @@ def _thin_slices(observations: Observations, mode: int, coverage: Floats) -> Ite
         thin = thin[np.argsort(counts[thin], kind="stable")]
         fewest, most = int(counts[thin[0]]), int(counts[thin[-1]])
         span = counted(most, "observation") if fewest == most else f"{fewest:,} to {most:,} observations"
+        usual = float(np.median(counts[seen]))
+        against = f", against a typical {usual:,.0f}" if usual > most else ""
         message = (
-            f"Only {span} for {named(observations.axes[mode], thin)}, against a typical "
-            f"{np.median(counts[seen]):,.0f}: the fills there rest on little."
+            f"Only {span} for {named(observations.axes[mode], thin)}{against}: "
+            "the fills there rest on little."
         )
         severity = Severity.WARNING if fewest < _FEW_OBSERVATIONS else Severity.NOTE
         yield Finding("thin-slices", severity, message, _slice_place(observations, mode, thin))
