@@ -43,7 +43,7 @@ _STOPS = {
     # Partly observed tiles. Neither end can be taken for a missing tile or a full one.
     "share": ["#fbe37a", "#bfe09a", "#7ccdb5", "#4fb6cb", "#4a9fd8"],
     # The same where nearly everything is missing, so that dark dots show on the grey.
-    "sparse": ["#2f9fc4", "#2277b5", "#24469a", "#1a1f63", "#0b0b2b"],
+    "sparse": ["#4a9fd8", "#2b69b3", "#24398c", "#161657", "#08081f"],
 }
 _STEPS = 256
 _SAMPLE = 200_000

@@ -10,17 +10,17 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen, QPolygonF
 
-from tcgui.data.areas import Band
 from tcgui.data.cells import Floats
 from tcgui.gui.plots.colours import HIGHLIGHT
 from tcgui.gui.plots.heatmap import ARROWS
 from tcgui.gui.plots.mask import MaskMap
+from tcgui.gui.plots.tiles import tile_edges
 
 # Scatter of the first and second order, whichever way round the map is.
 _USUAL_SLOPES = (0.5, 1.0, 2.0)
 _SNAP = 0.12
 _FIRST_WIDTH = 0.08
-_OUTLINE_POINTS = 200
+_MOST_STAIRS = 250
 
 
 class Tool(StrEnum):
@@ -51,10 +51,11 @@ class Stripe:
     slope: float
     width: float
 
-    def band(self, x_mode: str, y_mode: str) -> Band:
+    @property
+    def limits(self) -> tuple[float, float]:
+        """On y − slope × x, with no more digits than the width calls for."""
         middle, digits = self.y - self.slope * self.x, 2 - math.floor(math.log10(self.width))
-        low, high = (round(middle + side * self.width / 2, digits) for side in (-1, 1))
-        return Band(x_mode, y_mode, low, high, self.slope)
+        return round(middle - self.width / 2, digits), round(middle + self.width / 2, digits)
 
 
 class DraggingMap(MaskMap):
@@ -123,7 +124,7 @@ class DraggingMap(MaskMap):
                 first = self.pixel_at(rows.start - 0.5, columns.start - 0.5)
                 path.addRect(QRectF(first, self.pixel_at(rows.stop - 0.5, columns.stop - 0.5)))
             else:
-                path.addPolygon(self._polygon(self.outline))
+                path.addPolygon(self._staircase(self.outline))
             painter.save()
             painter.setClipRect(self.frame.area.adjusted(-2, -2, 2, 2))
             painter.fillPath(path, QColor(255, 255, 255, 50))
@@ -136,8 +137,8 @@ class DraggingMap(MaskMap):
         assert self._coordinates is not None
         across, down = self._coordinates
         (x0, y0), (x1, y1) = (
-            (_coordinate(across, at.x()), _coordinate(down, at.y()))
-            for at in map(self.box.mapSceneToView, (start, end))
+            (_coordinate(across, column), _coordinate(down, row))
+            for row, column in map(self.point_at, (start, end))
         )
         if x0 == x1:
             return None
@@ -145,19 +146,22 @@ class DraggingMap(MaskMap):
         slope = next(
             (usual for usual in _USUAL_SLOPES if abs(slope / usual - 1) < _SNAP), float(f"{slope:.3g}")
         )
-        width = float(f"{_FIRST_WIDTH * abs(down[-1] - down[0]):.2g}") or 1.0
+        extent = abs(down[-1] - down[0])
+        width = float(f"{extent * max(_FIRST_WIDTH, 1 / len(down)):.2g}") or 1.0
         return Stripe((x0 + x1) / 2, (y0 + y1) / 2, slope, width)
 
-    def _polygon(self, stripe: Stripe) -> QPolygonF:
+    def _staircase(self, stripe: Stripe) -> QPolygonF:
+        """The outline of the very cells that a band takes."""
         assert self._coordinates is not None
         across, down = self._coordinates
-        columns = np.linspace(*self.box.viewRange()[0], _OUTLINE_POINTS)
-        middle = stripe.y + stripe.slope * (np.array([_coordinate(across, at) for at in columns]) - stripe.x)
-        edges = [
-            [self.pixel_at(row, column) for row, column in zip(rows, columns, strict=True)]
-            for rows in (_positions(down, middle + side * stripe.width / 2) for side in (-1, 1))
-        ]
-        return QPolygonF([*edges[0], *reversed(edges[1])])
+        edges = tile_edges(*self.ranges[0], self.shape[1], _MOST_STAIRS)
+        limits = stripe.slope * across[(edges[:-1] + edges[1:]) // 2] + np.array(stripe.limits)[:, None]
+        if down[0] > down[-1]:
+            down, limits = -down, -limits[::-1]
+        first, end = np.searchsorted(down, limits[0]), np.searchsorted(down, limits[1], side="right")
+        columns = np.repeat(edges, 2)[1:-1] - 0.5
+        upper, lower = (list(map(self.pixel_at, np.repeat(rows, 2) - 0.5, columns)) for rows in (first, end))
+        return QPolygonF([*upper, *reversed(lower), upper[0]])
 
 
 def _coordinate(coordinates: Floats, position: float) -> float:
@@ -165,10 +169,3 @@ def _coordinate(coordinates: Floats, position: float) -> float:
     before = min(max(math.floor(position), 0), max(len(coordinates) - 2, 0))
     pair = coordinates[before : before + 2]
     return float(pair[0] + (position - before) * (pair[-1] - pair[0]))
-
-
-def _positions(coordinates: Floats, places: Floats) -> Floats:
-    known = np.unique(np.linspace(-1, len(coordinates), min(len(coordinates) + 2, 500)).round())
-    at = np.array([_coordinate(coordinates, position) for position in known])
-    order = np.argsort(at)
-    return np.asarray(np.interp(places, at[order], known[order]))

@@ -48,10 +48,28 @@ class Frame:
     x_ticks: list[tuple[QRectF, float, str]] = field(default_factory=list)
     y_ticks: list[tuple[QRectF, float, str]] = field(default_factory=list)
     """Each tick's text box, pixel position and text."""
+    _given: object = None
     _bounds: QRectF = field(default_factory=QRectF)
     _font: QFont = field(default_factory=QFont)
 
     def arrange(self, bounds: QRectF, font: QFont, x_range: Range, y_range: Range, y_down: bool) -> None:
+        # Measuring labels is slow, and most new pictures leave the frame as it is.
+        given = (
+            bounds,
+            font,
+            x_range,
+            y_range,
+            y_down,
+            self.title,
+            self.x,
+            self.y,
+            self.key,
+            self.reserved,
+            self.bare,
+        )
+        if given == self._given:
+            return
+        self._given = given
         self._bounds, self._font = bounds.adjusted(_PAD, _PAD / 2, -_PAD, -_PAD / 2), font
         metrics = QFontMetricsF(self.small_font)
         line = math.ceil(metrics.height())
@@ -62,7 +80,9 @@ class Frame:
             return
         area.adjust(line + 2 if self.y.title else 0, 0, 0, -line - _TICK - (line + 4 if self.x.title else 2))
 
-        spacing = line + (1 if self.y.axis else 8)
+        # Names are set close, since none can be guessed from its neighbours.
+        labels = None if self.y.axis is None else self.y.axis.labels
+        spacing = line + (1 if labels is not None and labels.dtype.kind == "U" else 8)
         ticks = self.y.ticks(*y_range, area.height(), lambda _: spacing)
         width = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0)
         if self.y.axis is not None:

@@ -40,7 +40,8 @@ class Panel:
     @property
     def ranges(self) -> tuple[Range, Range]:
         """Across and down."""
-        return (-0.5, self.shape[1] - 0.5), (-0.5, self.shape[0] - 0.5)
+        first, last = -0.5, self.shape[0] - 0.5
+        return (-0.5, self.shape[1] - 0.5), (last, first) if self.rows.runs_up else (first, last)
 
 
 class Gallery(Plot):
@@ -150,7 +151,8 @@ class Gallery(Plot):
             bounds = QRectF(room.left() + column * width, room.top() + row * height, width, height)
             if ruled:
                 self._frames.append(frame := Frame(panel.caption, panel.columns, panel.rows))
-                frame.arrange(bounds, self.frame.small_font, *panel.ranges, y_down=True)
+                x, y = panel.ranges
+                frame.arrange(bounds, self.frame.small_font, x, (min(y), max(y)), y_down=y[0] < y[1])
                 self.areas.append(frame.area)
             else:
                 area = bounds.adjusted(0, line + 2, -_GAP, -_GAP / 2).toRect()

@@ -8,19 +8,14 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPen,
-)
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from tcgui.gui.plots.colours import HIGHLIGHT
+from tcgui.gui.plots.frame import Range, faded
 from tcgui.gui.plots.key import Key
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.plots.tiles import TILE_PIXELS, Picture, Tiles, paint_rings, rasterise, tile_edges
+from tcgui.gui.plots.tiles import TILE_PIXELS, Picture, Tiles, paint_rings, pixel_in, rasterise, tile_edges
 from tcgui.gui.worker import Background
 
 _FEWEST_IN_VIEW = 6
@@ -45,12 +40,12 @@ class Heatmap(Plot):
         self._source: Callable[[Tiles], Picture] | None = None
         self._describe: Callable[[int, int], str] | None = None
         self._asked: object = None
+        self._raster: tuple[object, QImage] | None = None
         self.marked: tuple[int, int] | None = None
         self._pressed: QPointF | None = None
         self._dragged: QPointF | None = None
         super().__init__(title, help_text)
         self._background = Background(self)
-        self.box.invertY()
         self.box.disableAutoRange()
 
     def set_map(
@@ -68,6 +63,7 @@ class Heatmap(Plot):
         shape = rows.axis.size, columns.axis.size
         same = (shape, rows.title, columns.title) == (self.shape, self.frame.y.title, self.frame.x.title)
         self._source, self.shape = None, shape
+        self.box.invertY(not rows.runs_up)
         self.set_rulers(columns, rows)
         if not same:
             self._background.cancel()
@@ -115,12 +111,21 @@ class Heatmap(Plot):
         height, width = (min(size, _FEWEST_IN_VIEW) for size in self.shape)
         super().zoom(max(x, min(1, width / view.width())), max(y, min(1, height / view.height())), about)
 
+    @property
+    def ranges(self) -> tuple[Range, Range]:
+        """The positions at the left and right of the map, and at its top and bottom."""
+        (left, right), (low, high) = self.box.viewRange()
+        return (left, right), (low, high) if self.box.yInverted() else (high, low)
+
     def pixel_at(self, row: float, column: float) -> QPointF:
         """Where a position lies in the widget."""
-        (left, right), (top, bottom) = self.box.viewRange()
-        area = self.frame.area
-        across, down = (column - left) / (right - left), (row - top) / (bottom - top)
-        return area.topLeft() + QPointF(across * area.width(), down * area.height())
+        return pixel_in(self.frame.area, *self.ranges, row, column)
+
+    def point_at(self, pixel: QPointF) -> tuple[float, float]:
+        """The row and column at a pixel, with their fractions."""
+        ((left, right), (top, bottom)), area = self.ranges, self.frame.area
+        row = top + (pixel.y() - area.top()) / area.height() * (bottom - top)
+        return row, left + (pixel.x() - area.left()) / area.width() * (right - left)
 
     def position_at(self, pixel: QPointF) -> tuple[int, int]:
         """The nearest visible row and column."""
@@ -128,10 +133,7 @@ class Heatmap(Plot):
         inside = QPointF(
             min(max(pixel.x(), area.left()), area.right()), min(max(pixel.y(), area.top()), area.bottom())
         )
-        view, area = self.box.viewRect(), self.frame.area
-        row = view.top() + (inside.y() - area.top()) / area.height() * view.height()
-        column = view.left() + (inside.x() - area.left()) / area.width() * view.width()
-        return self._clamped(math.floor(row + 0.5), math.floor(column + 0.5))
+        return self._clamped(*(math.floor(at + 0.5) for at in self.point_at(inside)))
 
     def arrange(self) -> None:
         super().arrange()
@@ -152,18 +154,19 @@ class Heatmap(Plot):
     def paint_under(self, painter: QPainter) -> None:
         if self.drawn is None:
             return
-        x_range, y_range = self.box.viewRange()
         ratio = painter.device().devicePixelRatio()
-        size = (self.frame.area.size() * ratio).toSize()
-        painter.drawImage(self.frame.area, rasterise(*self.drawn, x_range, y_range, size, round(ratio)))
+        wanted = *self.drawn, *self.ranges, (self.frame.area.size() * ratio).toSize(), round(ratio)
+        # The read-out follows the pointer, and each of its moves repaints the map.
+        if self._raster is None or self._raster[0] != (wanted, faded(0)):
+            self._raster = (wanted, faded(0)), rasterise(*wanted)
+        painter.drawImage(self.frame.area, self._raster[1])
 
     def paint_over(self, painter: QPainter) -> None:
         painter.save()
         painter.setClipRect(self.frame.area.adjusted(-8, -8, 8, 8))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if self.drawn is not None:
-            x_range, y_range = self.box.viewRange()
-            paint_rings(painter, *self.drawn, x_range, y_range, self.frame.area)
+            paint_rings(painter, *self.drawn, *self.ranges, self.frame.area)
         if self.marked is not None:
             self._paint_marker(painter, *self.marked)
         painter.restore()
@@ -176,10 +179,7 @@ class Heatmap(Plot):
         return self._describe(self.frame.y.index(row), self.frame.x.index(column))
 
     def drag(self, start: QPointF, previous: QPointF, now: QPointF) -> None:
-        view, area, moved = self.box.viewRect(), self.frame.area, previous - now
-        self.box.translateBy(
-            (moved.x() * view.width() / area.width(), moved.y() * view.height() / area.height())
-        )
+        self.box.translateBy(np.subtract(self.point_at(previous), self.point_at(now))[::-1].tolist())
 
     def drop(self) -> None:
         """A drag has ended."""
@@ -211,7 +211,8 @@ class Heatmap(Plot):
         elif self.marked is None:
             self._pick(*self.position_at(self.frame.area.center()))
         else:
-            self._pick(*self._clamped(self.marked[0] + step[0], self.marked[1] + step[1]))
+            down = step[0] if self.box.yInverted() else -step[0]
+            self._pick(*self._clamped(self.marked[0] + down, self.marked[1] + step[1]))
 
     def _clamped(self, row: int, column: int) -> tuple[int, int]:
         return min(max(row, 0), self.shape[0] - 1), min(max(column, 0), self.shape[1] - 1)
@@ -240,7 +241,11 @@ class Heatmap(Plot):
             return
         cell = QRectF(self.pixel_at(row - 0.5, column - 0.5), self.pixel_at(row + 0.5, column + 0.5))
         # The outline goes round the cell, however small, and never over it.
-        outline = cell.adjusted(-2, -2, 2, 2).united(QRectF(centre - QPointF(5, 5), centre + QPointF(5, 5)))
+        outline = (
+            cell.normalized()
+            .adjusted(-2, -2, 2, 2)
+            .united(QRectF(centre - QPointF(5, 5), centre + QPointF(5, 5)))
+        )
         for colour, width in ((QColor("white"), 3.5), (QColor(HIGHLIGHT), 2)):
             painter.setPen(QPen(colour, width))
             painter.drawRect(outline)

@@ -93,9 +93,9 @@ class MaskMap(Heatmap):
         if self.drawn is None or (picture := self._picture) is None:
             return
         slicing, ratio = picture.shading.slicing, painter.device().devicePixelRatio()
-        x_range, y_range = self.box.viewRange()
+        x_range, y_range = self.ranges
         (beside, above), best = self._bar_areas, picture.shading.survey.best_coverage
-        # In sparse data, bars that ran to 100% would all be empty.
+        # In sparse data, bars that ran to 100% would all be empty. They run to the highest count.
         ends = [1.0 if not 0 < best[mode] < 0.25 else best[mode] for mode in (slicing.rows, slicing.columns)]
         for side, (area, span) in enumerate(((beside, y_range), (above, x_range))):
             size = (area.size() * ratio).toSize()
@@ -108,7 +108,8 @@ class MaskMap(Heatmap):
         align, line = Qt.AlignmentFlag, painter.fontMetrics().height()
         corner = QRectF(beside.left() - 3, above.top(), _ROW_BARS + 14, above.height() + 2)
         painter.drawText(corner.adjusted(3, 0, 0, 0), align.AlignLeft | align.AlignBottom, "coverage")
-        texts = [f"{100 * end:.2g}%" if end < 1 else "100%" for end in ends]
+        most = [picture.shading.survey.most_observed[mode] for mode in (slicing.rows, slicing.columns)]
+        texts = ["100%" if end == 1 else f"{count:,}" for end, count in zip(ends, most, strict=True)]
         painter.drawText(QRectF(corner.left() + 3, above.top() - line / 3, corner.width(), line), texts[1])
         below = QRectF(beside.left() - 20, beside.bottom() + 5, _ROW_BARS + 24, line)
         painter.drawText(below, align.AlignRight, texts[0])

@@ -145,7 +145,7 @@ class Plot(pg.GraphicsView):
         try:
             # Resizing the box can change its padding, and so its range and ticks.
             for _ in range(2):
-                x_range, y_range = self.box.viewRange()
+                x_range, y_range = ((low, high) for low, high in self.box.viewRange())
                 self.frame.arrange(QRectF(self.rect()), self.font(), x_range, y_range, self.box.yInverted())
                 if self.box.geometry() == self.frame.area:
                     break

@@ -101,13 +101,12 @@ class Shading:
         if not self.slicing.pooled and tiles.steps == (1, 1):
             return np.full(tiles.shape, pixel(OBSERVED)), (Swatch("observed", OBSERVED),)
         observations = self.survey.observations
-        overall = len(observations) / observations.size
-        percent = 100.0 * observed / np.maximum(applicable, 1)
-        if 0 < overall < _SPARSE:
-            scale = Scale(100 * 10.0 ** np.floor(np.log10(overall)), 100, "% observed", "sparse", log=True)
-            return scale.pixels(percent), (scale,)
+        if len(observations) < _SPARSE * observations.size:
+            most = 10.0 ** max(1, round(np.log10(len(observations) + 1)) - 3)
+            scale = Scale(1, most, "observations a spot", "sparse", log=True)
+            return scale.pixels(observed.astype(np.float64)), (scale,)
         scale = Scale(0, 100, "% observed", "share")
-        pixels = scale.pixels(percent)
+        pixels = scale.pixels(100.0 * observed / np.maximum(applicable, 1))
         # However nearly full a tile is, it must not look full.
         pixels[observed >= applicable] = pixel(OBSERVED)
         return pixels, (scale, Swatch("no holes", OBSERVED))

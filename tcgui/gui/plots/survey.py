@@ -58,6 +58,10 @@ class Survey:
         return tuple(float(np.fmax.reduce(shares, initial=0)) for shares in self.coverage)
 
     @cached_property
+    def most_observed(self) -> tuple[int, ...]:
+        return tuple(int(counts.max()) for counts in self.observations.counts)
+
+    @cached_property
     def scale(self) -> Scale:
         """One for all slices, so that they can be compared."""
         return Scale.spanning(self.observations.values, self.value_title)
@@ -68,7 +72,11 @@ class Survey:
         return f"{self.observations.name} ({units})" if units else self.observations.name
 
     def ruler(self, mode: int) -> Ruler:
-        return Ruler.of(self.observations.axes[mode], self.orders[mode])
+        return self._rulers[mode]
+
+    @cached_property
+    def _rulers(self) -> list[Ruler]:
+        return list(map(Ruler.of, self.observations.axes, self.orders))
 
     def section(self, slicing: Slicing) -> Section:
         return Section(self.census, slicing, self.positions)

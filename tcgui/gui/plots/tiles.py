@@ -105,11 +105,19 @@ def paint_rings(painter: QPainter, tiles: Tiles, picture: Picture, x: Range, y: 
         return
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for row, column in np.argwhere(picture.ringed):
-        down = (tiles.row_edges[row : row + 2].mean() - 0.5 - y[0]) / (y[1] - y[0])
-        across = (tiles.column_edges[column : column + 2].mean() - 0.5 - x[0]) / (x[1] - x[0])
+        middle = (
+            tiles.row_edges[row : row + 2].mean() - 0.5,
+            tiles.column_edges[column : column + 2].mean() - 0.5,
+        )
         for colour, width in (("white", 3.5), (RING, 2)):
             painter.setPen(QPen(QColor(colour), width))
-            painter.drawEllipse(area.topLeft() + QPointF(across * area.width(), down * area.height()), 7, 7)
+            painter.drawEllipse(pixel_in(area, x, y, *middle), 7, 7)
+
+
+def pixel_in(area: QRectF, x: Range, y: Range, row: float, column: float) -> QPointF:
+    """Where a position lies in an area whose left and right are at `x`, and its top and bottom at `y`."""
+    across, down = (column - x[0]) / (x[1] - x[0]), (row - y[0]) / (y[1] - y[0])
+    return area.topLeft() + QPointF(across * area.width(), down * area.height())
 
 
 def tile_at_pixels(edges: Integers, low: float, high: float, pixels: int) -> Integers:

@@ -10,9 +10,11 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker
 from tcgui.completion.status import Status
 from tcgui.gui.document import Document
 from tcgui.gui.plots.chooser import LabelBox, SliceChooser
+from tcgui.gui.plots.colours import STATUS_COLOURS
 from tcgui.gui.plots.controls import Line, Options
 from tcgui.gui.views.base import DocumentView
-from tcgui.gui.views.numbers_model import status_name, tint
+from tcgui.gui.views.numbers_cells import tint
+from tcgui.gui.views.numbers_model import status_name
 from tcgui.gui.views.numbers_sheet import Quantity, Sheet
 from tcgui.gui.views.numbers_table import NumbersTable
 from tcgui.gui.widgets import STRETCH, button, column, explain, label, row
@@ -45,7 +47,7 @@ class NumbersView(DocumentView):
         self.note = Line()
         self._key = {status: label(wrap=False) for status in Status if status is not Status.OBSERVED}
         for status, swatch in self._key.items():
-            colour = ", ".join(map(str, tint(status).getRgb()))
+            colour = ", ".join(map(str, tint(STATUS_COLOURS[status]).getRgb()))
             swatch.setStyleSheet(
                 f"QLabel {{ background: rgba({colour}); padding: 2px 6px; border-radius: 3px }}"
             )

@@ -7,11 +7,9 @@ from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
 from tcgui.completion.status import Status
-from tcgui.gui.plots.colours import STATUS_COLOURS
 from tcgui.gui.views.numbers_sheet import Quantity, Sheet
 from tcgui.gui.widgets import number_text, tooltip
 from tcgui.gui.worker import Background
@@ -22,18 +20,8 @@ Index: TypeAlias = QModelIndex | QPersistentModelIndex
 LONGEST = 1_000_000
 _MARGIN = 8
 _DIGITS = 6
-_TINT = 0.38
 _ROLE = Qt.ItemDataRole
-_DISPLAY, _ALIGNMENT, _BACKGROUND = _ROLE.DisplayRole, _ROLE.TextAlignmentRole, _ROLE.BackgroundRole
-_SPOKEN = _ROLE.ToolTipRole, _ROLE.AccessibleDescriptionRole
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-
-
-def tint(status: Status) -> QColor:
-    """Faint enough to read the theme's text on."""
-    colour = QColor(STATUS_COLOURS[status])
-    colour.setAlphaF(_TINT)
-    return colour
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def status_name(status: Status, sheet: Sheet) -> str:
@@ -65,6 +53,9 @@ def _read(sheet: Sheet, rows: range, columns: range) -> _Block:
 
 
 class NumbersModel(QAbstractTableModel):
+    longest_read = Signal(str)
+    """The longest text among the cells that have just been read."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.sheet: Sheet | None = None
@@ -73,7 +64,6 @@ class NumbersModel(QAbstractTableModel):
         self._counts = (0, 0)
         self._cells: dict[tuple[int, int], tuple[str, Status]] = {}
         self._asked: tuple[Sheet, range, range] | None = None
-        self._tints = {status: tint(status) for status in Status if status is not Status.OBSERVED}
         self._background = Background(self)
 
     def show(self, sheet: Sheet) -> None:
@@ -118,30 +108,28 @@ class NumbersModel(QAbstractTableModel):
     def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else self._counts[1]
 
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role == _ALIGNMENT:
-            return _RIGHT
-        if role not in (_DISPLAY, _BACKGROUND, *_SPOKEN) or self.sheet is None:
-            return None
-        place = self.first[0] + index.row(), self.first[1] + index.column()
-        if (cell := self._cells.get(place)) is None:
-            return None
-        text, status = cell
-        if role in _SPOKEN:
-            where = self.sheet.observations.describe(self.sheet.slicing.cell(*place))
-            words = f"{where}: {status_name(status, self.sheet)}"
-            return tooltip(words) if role == _ROLE.ToolTipRole else words
-        return text if role == _DISPLAY else self._tints.get(status)
+    def cell(self, index: Index) -> tuple[str, Status] | None:
+        """Its text and status, once they have been read."""
+        return self._cells.get((self.first[0] + index.row(), self.first[1] + index.column()))
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if role == _ALIGNMENT:
-            return _RIGHT
-        if role not in (_DISPLAY, _ROLE.ToolTipRole) or self.sheet is None:
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if self.sheet is None or (cell := self.cell(index)) is None:
+            return None
+        if role in (_ROLE.ToolTipRole, _ROLE.AccessibleDescriptionRole):
+            place = self.sheet.slicing.cell(self.first[0] + index.row(), self.first[1] + index.column())
+            words = f"{self.sheet.observations.describe(place)}: {status_name(cell[1], self.sheet)}"
+            return tooltip(words) if role == _ROLE.ToolTipRole else words
+        return cell[0] if role == _ROLE.DisplayRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if role == _ROLE.TextAlignmentRole:
+            return RIGHT
+        if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole) or self.sheet is None:
             return None
         across = orientation == Qt.Orientation.Horizontal
         axis = self.sheet.observations.axes[self.sheet.slicing.columns if across else self.sheet.slicing.rows]
         text = axis.label(self.first[across] + section)
-        return " ".join(text.splitlines()) if role == _DISPLAY else tooltip(f"{axis.name} {text}")
+        return " ".join(text.splitlines()) if role == _ROLE.DisplayRole else tooltip(f"{axis.name} {text}")
 
     def _start_at(self, first: tuple[int, int]) -> None:
         assert self.sheet is not None
@@ -154,6 +142,7 @@ class NumbersModel(QAbstractTableModel):
 
     def _take(self, block: _Block) -> None:
         self._cells = block.cells
+        self.longest_read.emit(max((text for text, _ in block.cells.values()), key=len, default=""))
         sides = zip((block.rows, block.columns), self.first, self._counts, strict=True)
         ends = [
             (max(0, part.start - first), min(count, part.stop - first) - 1) for part, first, count in sides

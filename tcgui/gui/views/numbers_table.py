@@ -12,13 +12,15 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from tcgui.data.cells import Integers
 from tcgui.diagnostics.wording import counted
 from tcgui.gui.plots.ruler import widest_label
+from tcgui.gui.views.numbers_cells import CellPainter
 from tcgui.gui.views.numbers_model import NumbersModel
 from tcgui.gui.views.numbers_sheet import Sheet
 from tcgui.gui.worker import Background
 
 MOST_COPIED = 1_000_000
 _WIDEST_LABEL = 220
-_PADDING = 14
+_PADDING = 16
+_NARROWEST = 64
 
 
 class NumbersTable(QTableView):
@@ -30,6 +32,7 @@ class NumbersTable(QTableView):
         self.setAccessibleName("Table of the numbers")
         self.numbers = NumbersModel(self)
         self.setModel(self.numbers)
+        self.setItemDelegate(CellPainter(self, self.numbers))
         self._background = Background(self)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
@@ -43,6 +46,7 @@ class NumbersTable(QTableView):
         for action in self.actions():
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.numbers.modelReset.connect(self._fit_labels)
+        self.numbers.longest_read.connect(self._fit_number)
 
     def show_sheet(self, sheet: Sheet) -> None:
         self.numbers.show(sheet)
@@ -103,8 +107,13 @@ class NumbersTable(QTableView):
             for mode in (sheet.slicing.rows, sheet.slicing.columns)
         )
         self.verticalHeader().setFixedWidth(max(down, 36))
-        number = self.fontMetrics().horizontalAdvance("-8.88888e-08") + _PADDING
-        self.horizontalHeader().setDefaultSectionSize(max(across, number))
+        self.horizontalHeader().setDefaultSectionSize(max(across, _NARROWEST))
+
+    def _fit_number(self, text: str) -> None:
+        """Columns only grow, so that they keep still while the user scrolls and steps."""
+        needed = self.fontMetrics().horizontalAdvance(text) + _PADDING
+        if needed > self.horizontalHeader().defaultSectionSize():
+            self.horizontalHeader().setDefaultSectionSize(needed)
 
 
 def _union(spans: list[tuple[int, int]]) -> Integers:

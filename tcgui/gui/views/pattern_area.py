@@ -33,7 +33,8 @@ def _area_of(outline: Rectangle | Stripe, shading: Shading) -> tuple[Box | Band,
     observations, modes = survey.observations, (slicing.rows, slicing.columns)
     area: Box | Band
     if isinstance(outline, Stripe):
-        area = outline.band(observations.axes[slicing.columns].name, observations.axes[slicing.rows].name)
+        y, x = (observations.axes[mode].name for mode in modes)
+        area = Band(x, y, *outline.limits, outline.slope)
     else:
         sides = {mode: np.array([index]) for mode, index in enumerate(slicing.fixed) if index is not None}
         for mode, side in zip(modes, outline.sides, strict=True):
