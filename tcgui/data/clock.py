@@ -20,6 +20,11 @@ Durations: TypeAlias = NDArray[np.timedelta64]
 UTC_OFFSET = "UTC offset"
 HOUR = np.timedelta64(1, "h")
 DAY = np.timedelta64(1, "D")
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
+)
 
 
 def offset_texts(offsets: Durations) -> NDArray[np.str_]:

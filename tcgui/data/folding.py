@@ -1,4 +1,4 @@
-"""Folding one mode into several, so that what repeats lines up, and finding the way back."""
+"""Folding one mode into several, so that what repeats lines up."""
 
 from __future__ import annotations
 
@@ -9,8 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcgui.data.axis import Axis, FoldPart
-from tcgui.data.cells import Flags, Indices, Integers, cell_keys
-from tcgui.data.clock import DAY, UTC_OFFSET, Times, clock_changes, clock_note, wall_times, weekdays
+from tcgui.data.cells import Integers, cell_keys
+from tcgui.data.clock import (
+    DAY,
+    MONTHS,
+    UTC_OFFSET,
+    WEEKDAYS,
+    Times,
+    clock_changes,
+    clock_note,
+    wall_times,
+    weekdays,
+)
 from tcgui.data.layout import Calendar, RepeatRule
 from tcgui.data.moving import remapped
 from tcgui.data.observations import Observations
@@ -18,12 +28,8 @@ from tcgui.data.region import IndexSet, Region
 from tcgui.data.repeats import combined, repeat_question, sorted_keys
 from tcgui.errors import InputError
 
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July"),
-    *("August", "September", "October", "November", "December"),
-)
-_MOST_STEPS_A_TIME = 50
+MOST_STEPS_A_TIME = 50
+"""Times that would fill less of a grid than one step in so many are not on it."""
 _NEEDS = {
     "day": "times on a regular grid with several steps a day",
     "week": "times on a regular grid of days or shorter steps",
@@ -90,33 +96,6 @@ def fold(
     return Folded(folded, notes)
 
 
-def unfolded_axes(axes: tuple[Axis, ...]) -> tuple[Axis, ...]:
-    """The axes with each folded mode whole again, in the place of its first part."""
-    return tuple(_whole(axes[group[0]]) for group in _groups(axes))
-
-
-def unfolded_cells(axes: tuple[Axis, ...], indices: Indices) -> tuple[Indices, Flags]:
-    """The cells' indices along `unfolded_axes`, and which cells have a place there."""
-    columns, inside = [], np.ones(len(indices), np.bool_)
-    for group in _groups(axes):
-        parts = [part.offsets[indices[:, mode]] for mode in group if (part := axes[mode].fold)]
-        column = np.sum(parts, axis=0) if parts else indices[:, group[0]]
-        inside &= (column >= 0) & (column < _whole(axes[group[0]]).size)
-        columns.append(column)
-    return np.column_stack(columns), inside
-
-
-def _whole(axis: Axis) -> Axis:
-    return axis.fold.whole if axis.fold else axis
-
-
-def _groups(axes: tuple[Axis, ...]) -> list[list[int]]:
-    groups: dict[str | int, list[int]] = {}
-    for mode, axis in enumerate(axes):
-        groups.setdefault(axis.fold.whole.name if axis.fold else mode, []).append(mode)
-    return list(groups.values())
-
-
 def _by_period(axis: Axis, period: int) -> _Plan:
     if not 2 <= period < axis.size:
         raise InputError(f"The period of {axis.name} must be from 2 to {axis.size - 1:,}, not {period}.")
@@ -134,7 +113,7 @@ def _by_calendar(axis: Axis, calendar: Calendar) -> _Plan | None:
 def _by_year(axis: Axis, times: Times) -> _Plan | None:
     months = times.astype("M8[M]")
     grid = np.arange(months.min(), months.max() + 1)
-    if len(np.unique(months)) < axis.size or len(grid) > _MOST_STEPS_A_TIME * axis.size:
+    if len(np.unique(months)) < axis.size or len(grid) > MOST_STEPS_A_TIME * axis.size:
         return None
     positions = (months - grid[0]).astype(np.int64)
     labels = grid.astype(times.dtype)
@@ -152,7 +131,7 @@ def _by_days(axis: Axis, times: Times, calendar: Calendar) -> _Plan | None:
         return None
     step = np.gcd(ticks, day).astype(elapsed.dtype)
     positions = elapsed // step
-    if max(positions.max(), DAY // step) > _MOST_STEPS_A_TIME * axis.size:
+    if max(positions.max(), DAY // step) > MOST_STEPS_A_TIME * axis.size:
         return None
     grid = start + step * np.arange(positions.max() + 1)
     midnight = start.astype("M8[D]") - DAY * (weekdays(grid[:1])[0] if calendar == "week" else 0)

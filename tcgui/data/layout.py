@@ -15,6 +15,9 @@ RepeatRule: TypeAlias = Literal["mean", "median", "sum", "min", "max", "first", 
 class TableLayout:
     header_mode: str | None = None
     """The mode whose labels were column headers, if the table was wide."""
+    columns: tuple[str, ...] = ()
+    """The columns of modes and of their further labels, in the table's order."""
 
     def renamed(self, old: str, new: str) -> TableLayout:
-        return TableLayout(new) if old == self.header_mode else self
+        columns = tuple(new if name == old else name for name in self.columns)
+        return TableLayout(new if old == self.header_mode else self.header_mode, columns)

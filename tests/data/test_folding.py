@@ -5,9 +5,10 @@ import pytest
 
 from tcgui.data.axis import Axis
 from tcgui.data.clock import UTC_OFFSET
-from tcgui.data.folding import calendars, fold, unfolded_axes, unfolded_cells
+from tcgui.data.folding import calendars, fold
 from tcgui.data.moving import taken, transposed
 from tcgui.data.observations import Observations
+from tcgui.data.unfolding import folded_cells, whole_modes
 from tcgui.errors import AmbiguousInputError, InputError
 
 
@@ -52,10 +53,12 @@ def test_unfolding_finds_each_entry_again_after_other_edits(by):
     original = series(steps("2024-01-03T05", 400, 1, "h"))
     folded = fold(original, "time", by).observations
     edited = transposed(taken(folded, 1, np.array([2, 1])), range(folded.ndim)[::-1])
-    cells, inside = unfolded_cells(edited.axes, edited.indices)
-    assert inside.all()
-    np.testing.assert_array_equal(original.at(cells[:, ::-1]), edited.values)
-    assert unfolded_axes(edited.axes)[0].texts.tolist() == original.axes[1].texts.tolist()
+    time, sensor = modes = whole_modes(edited.axes)
+    cells = np.column_stack([mode.indices_of(edited.indices) for mode in modes])
+    times = np.searchsorted(original.axes[1].labels, time.axis.labels[cells[:, 0]])
+    np.testing.assert_array_equal(original.at(np.column_stack([cells[:, 1], times])), edited.values)
+    np.testing.assert_array_equal(folded_cells(modes, cells), edited.indices)
+    assert time.axis.size * sensor.axis.size == len(edited)
 
 
 def across_both_clock_changes():

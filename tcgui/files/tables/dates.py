@@ -1,0 +1,145 @@
+"""Dates and times as people spell them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import pyarrow as pa
+
+from tcgui.data.axis import time_texts
+from tcgui.data.clock import MONTHS, Durations, Times, offset_durations
+from tcgui.errors import AmbiguousInputError, InputError
+from tcgui.files.tables.decisions import Decisions
+from tcgui.progress import check_cancelled
+
+_CLOCK = (
+    r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap])?(?(half)\.?m\.?)"
+)
+_PART = r"(?:\d{1,4}(?:st|nd|rd|th)?|[a-z]{3,9})"
+_TIME_OF_DAY = re.compile(_CLOCK, re.IGNORECASE | re.ASCII)
+_STAMP = re.compile(
+    rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?P<date>{_PART}(?:[-/., ]{{1,2}}{_PART}){{1,2}}?)"
+    rf"(?:(?:t|,? +){_CLOCK} ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?",
+    re.IGNORECASE | re.ASCII,
+)
+_MONTH_NUMBERS = {name[:n].lower(): i + 1 for i, name in enumerate(MONTHS) for n in (3, 4, len(name))}
+_ORDERS = {"day-first": (2, 1, 0), "month-first": (2, 0, 1), "year-first": (0, 1, 2)}
+"""Where the year, the month and the day stand."""
+_NOT_A_TIME = np.datetime64("NaT", "D")
+
+
+@dataclass(frozen=True, eq=False)
+class Stamps:
+    wall: Times
+    offsets: Durations | None = None
+
+
+def is_date(text: str) -> bool:
+    found = _STAMP.fullmatch(text)
+    return bool(found and any(not np.isnat(_day(found["date"], order)) for order in _ORDERS))
+
+
+def time_of_day(text: str) -> float | None:
+    """In seconds."""
+    found = _TIME_OF_DAY.fullmatch(text)
+    return found and _seconds(found)
+
+
+def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisions) -> Stamps | None:
+    """The times that distinct texts spell, or None if they are other labels. `quote` places a text."""
+    probe = texts[:: len(texts) // 50 + 1]
+    if "" in texts or sum(map(is_date, probe)) < 0.8 * len(probe):
+        return None
+    with suppress(pa.ArrowInvalid):
+        return Stamps(_coarsest(pa.array(texts).cast(pa.timestamp("ns")).to_numpy()))
+    days: dict[str, int] = {}
+    which, seconds, zones = [], [], []
+    for place, text in enumerate(texts):
+        if place % 4096 == 0:
+            check_cancelled()
+        found = _STAMP.fullmatch(text)
+        if found is None or (clock := _seconds(found)) is None:
+            raise InputError(f"The label {quote(place)} is not a date like the others.")
+        which.append(days.setdefault(found["date"], len(days)))
+        seconds.append(clock)
+        zones.append("+00" if (zone := found["zone"] or "").isalpha() else zone)
+    dates = _days(list(days), lambda day: quote(which.index(day)), decisions)
+    wall = _coarsest(dates[which] + np.round(np.array(seconds) * 1e6).astype("m8[us]"))
+    if not any(zones):
+        return Stamps(wall)
+    if not all(zones):
+        raise InputError(f"The time {quote(zones.index(''))} has no offset from UTC, and others have one.")
+    return Stamps(wall, offset_durations(np.array(zones)))
+
+
+def _coarsest(times: Times) -> Times:
+    units = (f"M8[{unit}]" for unit in ("s", "ms", "us", "ns"))
+    return next(coarse for unit in units if ((coarse := times.astype(unit)) == times).all())
+
+
+def _seconds(found: re.Match[str]) -> float | None:
+    hour, minute = int(found["hour"] or 0), int(found["minute"] or 0)
+    second = float((found["second"] or "0").replace(",", "."))
+    if found["half"] and hour <= 12:
+        hour = hour % 12 + 12 * (found["half"].lower() == "p")
+    total = 3600 * hour + 60 * minute + second
+    return total if minute < 60 and second < 61 and total <= 86400 else None
+
+
+def _days(texts: list[str], quote: Callable[[int], str], decisions: Decisions) -> Times:
+    given = decisions.given.date_order
+    orders = [given] if given else list(_ORDERS)
+    readings = {order: np.array([_day(text, order) for text in texts]) for order in orders}
+    valid = {order: days for order, days in readings.items() if not np.isnat(days).any()}
+    if not valid:
+        closest = min(readings.values(), key=lambda days: np.isnat(days).sum())
+        kind = f"a {given} date" if given else "a date like the others"
+        raise InputError(f"The label {quote(int(np.isnat(closest).argmax()))} is not {kind}.")
+    # 31/01/24 is seldom 24 January 2031: that reading counts only where it brings the dates closer together.
+    spans = {order: np.ptp(days) for order, days in valid.items()}
+    if "year-first" in valid and any(spans[o] <= spans["year-first"] for o in valid if o != "year-first"):
+        del valid["year-first"]
+    (order, days), *others = valid.items()
+    differing = np.any([other != days for _, other in others], axis=0)
+    if differing.any():
+        day = int(differing.argmax())
+        choices: dict[str, object] = {
+            f"{name.replace('-', ' ').capitalize()}: {time_texts(other[[day]])[0]}": name
+            for name, other in valid.items()
+        }
+        raise AmbiguousInputError(
+            f"Does the day or the month come first in {quote(day)}?", "date_order", choices
+        )
+    if not others and len(texts[0].split("-")[0]) != 4:
+        decisions.guessed["date_order"] = order
+    return days
+
+
+def _day(text: str, order: str) -> np.datetime64:
+    """`order` settles only what the text leaves open."""
+    parts = re.findall(r"\d+|[a-z]{3,}", text.lower())
+    named = [part.isalpha() for part in parts]
+    if len(parts) == 2:
+        # A month of a year. 2024.10 is a number, and Mar 10 may be a day.
+        year, month = sorted(parts, key=lambda part: not (part.isdigit() and len(part) == 4))
+        if not re.fullmatch(r"(1[5-9]|2[01])\d\d", year) or not (any(named) or re.search("[-/]", text)):
+            return _NOT_A_TIME
+        day = "1"
+    else:
+        if len(parts[0]) == 4 and not named[0]:
+            order = "year-first"
+        elif any(named):
+            order = "month-first" if named[0] else "day-first"
+        elif " " in text and "." not in text:
+            return _NOT_A_TIME
+        year, month, day = (parts[place] for place in _ORDERS[order])
+    with suppress(ValueError):
+        century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+        if len(year) in (2, 4) and len(day) <= 2 and (month.isalpha() or len(month) <= 2):
+            return np.datetime64(date(century + int(year), _MONTH_NUMBERS.get(month) or int(month), int(day)))
+    return _NOT_A_TIME

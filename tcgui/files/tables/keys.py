@@ -1,0 +1,131 @@
+"""Finding the smallest set of columns that tells a table's rows apart."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from tcgui.data.cells import Floats, Integers
+from tcgui.files.tables.column import Coded, Column, words_of
+from tcgui.files.tables.profile import sampled_numbers
+from tcgui.limits import MAX_MODES
+from tcgui.progress import check_cancelled
+
+_SPARSE = 0.25
+"""In a grid with fewer of its cells taken, rows can differ, or coincide, by chance."""
+NEARLY = 0.9
+"""Columns that tell this share of the rows apart are a key with some rows repeated."""
+
+
+def distinct_count(columns: Sequence[Coded]) -> int:
+    """How many different combinations of labels the rows have."""
+    check_cancelled()
+    if len(columns) < 2:
+        return len(columns[0]) if columns else 1
+    keys, size = columns[0].codes.astype(np.int64), len(columns[0])
+    for column in columns[1:]:
+        if size * len(column) >= 2**63:
+            keys, size = np.unique(keys, return_inverse=True)[1], len(keys)
+        keys *= len(column)
+        keys += column.codes
+        size *= len(column)
+    if size > 8 * len(keys):
+        keys.sort()
+        return 1 + int(np.count_nonzero(keys[1:] != keys[:-1]))
+    seen = np.zeros(size, np.bool_)
+    seen[keys] = True
+    return int(np.count_nonzero(seen))
+
+
+def coarsest_first(columns: Sequence[Column]) -> list[Column]:
+    """Of two that say the same, a code gives way to a name, and otherwise the left to the right."""
+    return sorted(columns, key=lambda column: (len(column.coded), "code" not in words_of(column.name)))
+
+
+def depends(entries: Integers | Floats, on: Integers) -> bool:
+    """Rows that agree in `on` agree in `entries`."""
+    for rows in (slice(2000), slice(None)):
+        held = np.empty(on[rows].max() + 1, entries.dtype)
+        held[on[rows]] = entries[rows]
+        if not np.array_equal(held[on[rows]], entries[rows], equal_nan=True):
+            return False
+    return True
+
+
+class KeySearch:
+    def __init__(self, rows: int) -> None:
+        self.rows = rows
+        self._coded: dict[Column, Coded] = {}
+        self._counts: dict[frozenset[Column], int] = {}
+
+    def coded(self, column: Column) -> Coded:
+        """A pivot table gives a label only on its first row."""
+        if column not in self._coded:
+            self._coded[column] = column.coded.filled_down()
+        return self._coded[column]
+
+    def count(self, columns: Sequence[Column]) -> int:
+        chosen = frozenset(columns)
+        if chosen not in self._counts:
+            self._counts[chosen] = distinct_count([self.coded(column) for column in columns])
+        return self._counts[chosen]
+
+    def cells(self, columns: Sequence[Column]) -> int:
+        return math.prod(len(self.coded(column)) for column in columns)
+
+    def is_sparse(self, columns: Sequence[Column]) -> bool:
+        return self.count(columns) < _SPARSE * self.cells(columns)
+
+    def is_redundant(self, column: Column, others: Sequence[Column]) -> bool:
+        """It depends on one of the others."""
+        return any(depends(self.coded(column).codes, self.coded(other).codes) for other in others)
+
+    def extended(self, key: Sequence[Column], numeric: Sequence[Column], spare: int) -> list[Column]:
+        """With the columns of numbers that it takes to make a key. `spare` of them stay as values."""
+        chosen = list(key)
+        for place, column in enumerate(numeric[: 2 * MAX_MODES]):
+            rest = [other for other in numeric if other not in chosen and other is not column]
+            count = self.count(chosen)
+            # A measurement would tell a few repeated rows apart too, and hide them.
+            is_done = count >= NEARLY * self.rows and not self.is_sparse(chosen)
+            if count == self.rows or is_done or len(rest) < spare or len(chosen) >= 2 * MAX_MODES:
+                break
+            if self._can_label(column) and not _is_one_of(column, numeric[place + 1 :]):
+                chosen += [column] * (self.count([*chosen, column]) > count)
+        return chosen if self.count(chosen) >= 0.5 * self.rows or len(numeric) - spare <= 3 else list(key)
+
+    def pruned(self, key: Sequence[Column], fewest: int) -> list[Column]:
+        """Without the columns that it can spare."""
+        chosen, count = list(key), self.count(key)
+        for column in coarsest_first(key):
+            rest = [other for other in chosen if other is not column]
+            cells = self.cells(rest)
+            if len(rest) < fewest or cells < count or self.count(rest) < count:
+                continue
+            is_luck = self.is_sparse(rest) and count**2 < 10 * cells and 1 < len(self.coded(column)) < count
+            if not is_luck or len(chosen) > MAX_MODES or self.is_redundant(column, rest):
+                chosen = rest
+        return chosen
+
+    def _can_label(self, column: Column) -> bool:
+        """Its numbers repeat, and are seldom blank."""
+        sample = sampled_numbers(column)
+        is_whole = (sample == sample.round()).mean() >= NEARLY
+        if not is_whole and len(np.unique(sample)) > 0.75 * len(sample):
+            return False
+        return len(column.coded) <= NEARLY * self.rows and column.coded.blank.mean() <= 1 - NEARLY
+
+
+def _is_one_of(column: Column, later: Sequence[Column]) -> bool:
+    """It begins a run of measurements on one scale, such as the answers to a questionnaire."""
+    if len(later) < 3:
+        return False
+    ranges = []
+    for each in (column, *later[:MAX_MODES]):
+        numbers = sampled_numbers(each)
+        numbers = numbers[np.isfinite(numbers)]
+        ranges.append((numbers.min(), numbers.max()) if len(numbers) else (0.0, 0.0))
+    (low, high), *others = ranges
+    return all(a <= high and b >= low and 0.4 < (b - a + 1) / (high - low + 1) < 2.5 for a, b in others)

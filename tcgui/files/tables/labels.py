@@ -1,0 +1,89 @@
+"""The axis that a column's labels make. Numbers and dates sort as such, and text stays as it was typed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tcgui.data.axis import Axis, time_texts
+from tcgui.data.cells import Floats, Integers
+from tcgui.data.clock import MONTHS, WEEKDAYS
+from tcgui.files.tables.column import words_of
+from tcgui.files.tables.dates import stamps, time_of_day
+from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.numbers import Mark, number
+from tcgui.files.tables.profile import IDENTIFIER_WORDS
+from tcgui.files.tables.timeline import time_axis, with_gaps
+
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
+_BARE = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
+_SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
+
+
+def axis_of(
+    name: str, texts: Sequence[str], mark: Mark, quote: Callable[[int], str], decisions: Decisions
+) -> tuple[Axis, Integers]:
+    """The axis of distinct texts, and the index on it of each. `quote` places a text in the file."""
+    words = words_of(name)
+    if {"date", "datum", "datetime", "timestamp"} & set(words):
+        texts = _numbers_as_dates(name, texts, mark, decisions)
+    if found := stamps(texts, quote, decisions):
+        return time_axis(name, found, decisions)
+    labels = typed_labels(texts, mark)
+    ranks = labels if labels.dtype.kind != "U" else _ranks(texts, mark)
+    if ranks is None:
+        return Axis(name, len(labels), labels), np.arange(len(labels))
+    order = np.argsort(ranks, kind="stable")
+    is_ordered = not (words and words[-1] in IDENTIFIER_WORDS)
+    axis, positions = Axis(name, len(labels), labels[order], is_ordered), np.arange(len(labels))
+    if words == ["year"] and labels.dtype.kind == "i":
+        axis, positions = with_gaps(axis, decisions)
+    return axis, positions[np.argsort(order)]
+
+
+def typed_labels(texts: Sequence[str], mark: Mark) -> NDArray[Any]:
+    """Numbers where they would be shown as they were typed, and otherwise the texts."""
+    if mark == "comma" and all(map(_BARE.fullmatch, texts)):
+        pointed = [text.replace(",", ".") for text in texts]
+        texts = pointed if len(set(pointed)) == len(texts) else texts
+    if all(map(_WHOLE.fullmatch, texts)):
+        whole = np.array([int(text.removesuffix(".0")) for text in texts])
+        if len(np.unique(whole)) == len(whole):
+            return whole
+    with suppress(ValueError):
+        numbers = np.array([float(text) for text in texts])
+        if np.isfinite(numbers).all() and Axis("", len(texts), numbers).texts.tolist() == list(texts):
+            return numbers
+    return np.array(texts, str)
+
+
+def _ranks(texts: Sequence[str], mark: Mark) -> Floats | None:
+    """The order of labels that are all numbers, times of day, months or weekdays."""
+    calendars = [
+        {spelling.lower(): rank for rank, name in enumerate(names) for spelling in (name, name[:3])}
+        for names in (MONTHS, WEEKDAYS)
+    ]
+    readers: list[Callable[[str], float | None]] = [lambda text: number(text, mark), time_of_day]
+    for reader in (*readers, *(calendar.get for calendar in calendars)):
+        if reader(texts[0].lower()) is not None:
+            ranks = np.array([reader(text.lower()) for text in texts], float)
+            if not np.isnan(ranks).any():
+                return ranks
+    return None
+
+
+def _numbers_as_dates(name: str, texts: Sequence[str], mark: Mark, decisions: Decisions) -> Sequence[str]:
+    """In a column named as dates, 20240131 is one, and so is a spreadsheet's count of days."""
+    if all(re.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d", text) for text in texts):
+        return [f"{text[:4]}-{text[4:6]}-{text[6:]}" for text in texts]
+    if all(map(_BARE.fullmatch, texts)):
+        days = np.array([number(text, mark) for text in texts], float)
+        if ((days > 25_000) & (days < 60_000)).all():
+            decisions.note(f"The numbers in column {name!r} are read as a spreadsheet's dates.")
+            return list(time_texts(_SPREADSHEET_EPOCH + np.round(days * 86400).astype("m8[s]")).tolist())
+    return texts

@@ -1,0 +1,141 @@
+"""The modes of a table: an axis for each, and every row's index on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tcgui.data.axis import Axis
+from tcgui.data.cells import Flags, Integers
+from tcgui.data.naming import listing
+from tcgui.errors import AmbiguousInputError, InputError
+from tcgui.files.tables.column import Coded, Column, distinct_names, loosely
+from tcgui.files.tables.dates import is_date
+from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.keys import distinct_count
+from tcgui.files.tables.labels import axis_of, typed_labels
+from tcgui.files.tables.numbers import Mark, is_numeric
+from tcgui.files.tables.roles import Roles
+from tcgui.files.tables.table import Table
+
+_BLANK_CHOICES: dict[str, object] = {
+    "It repeats the label above": "above",
+    "Blank is a label": "keep",
+    "Drop such rows": "drop",
+}
+
+
+def unlabelled_rows(table: Table, modes: Sequence[Column], decisions: Decisions) -> Flags | None:
+    """The rows to drop for a blank label. What such a label means is asked."""
+    rule, blank = decisions.given.blank_labels, [mode for mode in modes if "" in mode.coded.texts]
+    if not blank or rule == "keep":
+        return None
+    flagged = np.any([mode.coded.blank for mode in blank], axis=0)
+    place = table.place(np.flatnonzero(flagged))
+    if rule is None:
+        question = (
+            f"Column {blank[0].name!r} is blank on {table.place(np.flatnonzero(blank[0].coded.blank))}."
+        )
+        raise AmbiguousInputError(f"{question} What does that mean?", "blank_labels", _BLANK_CHOICES)
+    if rule == "above":
+        if any(mode.coded.blank[0] for mode in blank):
+            raise InputError(f"A label on {table.place(0)} is blank, and there is none above it.")
+        return None
+    if flagged.all():
+        raise InputError(f"Every row of {table.sources[0]} has a blank label.")
+    decisions.note(f"Left out for a blank label: {place}.")
+    return np.asarray(flagged)
+
+
+def row_modes(table: Table, roles: Roles, mark: Mark, decisions: Decisions) -> list[tuple[Axis, Integers]]:
+    fills_down = decisions.given.blank_labels == "above"
+    labels = [mode.coded.filled_down() if fills_down else mode.coded for mode in roles.modes]
+    found = []
+    for place, mode in enumerate(roles.modes):
+        labels[place] = _with_one_spelling(mode.name, labels, place, decisions)
+        further = [column for column, owner in roles.labels.items() if owner is mode]
+        found.append(_row_mode(table, mode, labels[place], further, mark, decisions))
+    return found
+
+
+def header_mode(roles: Roles, mark: Mark, decisions: Decisions) -> tuple[Axis, Integers]:
+    """The mode that several value columns make, and the index of each."""
+    names = [column.name for column in roles.values]
+    if not any(column.is_named for column in roles.values):
+        names, usual = [str(place + 1) for place in range(len(names))], "column"
+    elif all(name.isdecimal() and 1800 <= int(name) <= 2100 for name in names):
+        usual = "year"
+    else:
+        usual = (
+            "date" if all(map(is_date, names)) else "column" if all(map(is_numeric, names)) else "variable"
+        )
+    taken = [mode.name for mode in roles.modes]
+    name = decisions.guessed["header_mode"] = decisions.given.header_mode or distinct_names([usual], taken)[0]
+    axis, indices = axis_of(name, names, mark, lambda place: f"{names[place]!r} in the header", decisions)
+    if len(np.unique(indices)) < len(indices):
+        twice = [repr(names[place]) for place in np.flatnonzero(indices == np.bincount(indices).argmax())]
+        raise InputError(f"The columns {listing(twice)} are for one and the same time.")
+    if any(column.unit for column in roles.values):
+        units = _along(axis, indices, np.array([column.unit for column in roles.values]))
+        axis = replace(axis, annotations=axis.annotations | {"units": units})
+    return axis, indices
+
+
+def _row_mode(
+    table: Table, mode: Column, coded: Coded, further: list[Column], mark: Mark, decisions: Decisions
+) -> tuple[Axis, Integers]:
+    axis, places = axis_of(
+        mode.name, coded.texts, mark, lambda code: table.quote(mode, coded.first_row(code)), decisions
+    )
+    indices = places.astype(np.int32)[coded.codes]
+    annotations = dict(axis.annotations)
+    if further:
+        rows = np.full(axis.size, -1)
+        rows[indices[::-1]] = np.arange(len(indices))[::-1]
+        present = np.flatnonzero(rows >= 0)
+        for column in further:
+            own = column.coded.at(rows[present])
+            annotations[column.name] = _along(axis, present, typed_labels(own.texts, mark)[own.codes])
+    return replace(axis, annotations=annotations, attributes=axis.attributes | _units(mode)), indices
+
+
+def _units(column: Column) -> dict[str, str]:
+    return {"units": column.unit} if column.unit else {}
+
+
+def _along(axis: Axis, indices: Integers, labels: NDArray[Any]) -> NDArray[Any]:
+    """One label an index, blank in the gaps of a time grid."""
+    spread = np.zeros(axis.size, labels.dtype if len(indices) == axis.size else labels.astype(str).dtype)
+    spread[indices] = labels
+    return spread
+
+
+def _with_one_spelling(name: str, labels: list[Coded], place: int, decisions: Decisions) -> Coded:
+    """`paris` joins `Paris`, unless both have a row for one cell, as `Co` and `CO` would."""
+    coded, rule = labels[place], decisions.given.letter_case
+    loose = [loosely(text) for text in coded.texts] if rule != "keep" else coded.texts
+    if len(set(loose)) == len(coded):
+        return coded
+    usual: dict[str, str] = {}
+    for code in np.argsort(-np.bincount(coded.codes), kind="stable"):
+        usual.setdefault(loose[code], coded.texts[code])
+    merged = coded.respelled([usual[key] for key in loose])
+    pairs = [(text, usual[key]) for text, key in zip(coded.texts, loose, strict=True) if text != usual[key]]
+    # Codes such as aB3x and Ab3X are not slips of the shift key.
+    are_codes = any(a.lower() == b.lower() and not (_is_plain_case(a) or _is_plain_case(b)) for a, b in pairs)
+    others = labels[:place] + labels[place + 1 :]
+    if rule is None and (are_codes or distinct_count([merged, *others]) < distinct_count(labels)):
+        decisions.guessed["letter_case"] = "keep"
+        decisions.note(f"In column {name!r}, {pairs[0][0]!r} and {pairs[0][1]!r} are kept as two labels.")
+        return coded
+    decisions.guessed["letter_case"] = "merge"
+    decisions.note(f"Read as one label in column {name!r}: {listing([f'{a!r} as {b!r}' for a, b in pairs])}.")
+    return merged
+
+
+def _is_plain_case(text: str) -> bool:
+    return text in (text.lower(), text.upper(), text.title(), text.capitalize())

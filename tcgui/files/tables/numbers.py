@@ -1,0 +1,110 @@
+"""Numbers as people and their spreadsheets spell them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tcgui.data.cells import Floats
+from tcgui.files.tables.column import Cells, joined
+
+Mark: TypeAlias = Literal["point", "comma"]
+
+TWO_WAY = r"^[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,eE]*$"
+"""Such as 1,234, whose mark may be a decimal one or lie between thousands."""
+SYMBOLS = "%$€£¥₹"
+
+_MISSING = frozenset({
+    "", "-", "--", "---", "–", "—", "−", ".", "..", "...", "…", ":", "?", "na", "n/a", "n.a.", "<na>", "nan",
+    "-nan", "null", "none", "missing", "\\n", "#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!",
+    "#name?", "#null!",
+})  # fmt: skip
+_USUAL_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "-", "NULL", "null"]
+_SPELLINGS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}})(?:{decimal}\d*)?|{decimal}\d+)"
+        r"(?:e[-+]?\d+)?",
+        re.ASCII,
+    )
+    for mark, decimal, group in (("point", r"\.", "[, '’]"), ("comma", ",", "[. '’]"))
+}
+_TO_PYTHON = {"point": str.maketrans("", "", ", '’"), "comma": str.maketrans(",", ".", ". '’")}
+_CENSORED = re.compile(r"([<>≤≥])=?\s*(.+)")
+
+
+def is_missing(text: str) -> bool:
+    return text.lower() in _MISSING
+
+
+def censoring(text: str) -> tuple[bool, str] | None:
+    """For `<0.5`: that the value lies below its limit, and the limit."""
+    found = _CENSORED.fullmatch(text)
+    return (found[1] in "<≤", found[2]) if found and number(found[2]) is not None else None
+
+
+@lru_cache(maxsize=4096)
+def is_numeric(text: str) -> bool:
+    return number(text) is not None or censoring(text) is not None
+
+
+def number(text: str, mark: Mark = "point") -> float | None:
+    """`mark` settles only what could be read either way."""
+    plain = _plain(text)
+    if plain.lstrip("+-") in ("inf", "infinity", "∞"):
+        return np.inf
+    for candidate in (mark, "comma" if mark == "point" else "point"):
+        if _SPELLINGS[candidate].fullmatch(plain):
+            return float(plain.translate(_TO_PYTHON[candidate]))
+    return None
+
+
+def evident_marks(texts: Sequence[str]) -> set[Mark]:
+    """The decimal marks without which some text would be no number."""
+    marks: set[Mark] = set()
+    for plain in map(_plain, texts):
+        point, comma = (bool(_SPELLINGS[mark].fullmatch(plain)) for mark in ("point", "comma"))
+        if point != comma:
+            marks.add("point" if point else "comma")
+    return marks
+
+
+def plain_numbers(cells: Cells, mark: Mark = "point") -> Floats | None:
+    """The whole column at Arrow's speed, if it has only bare numbers and the usual words for none."""
+    if not pa.types.is_string(cells.type):
+        return _floats(cells)
+    if mark == "comma":
+        if pc.any(pc.match_substring(cells, ".")).as_py():
+            return None
+        cells = pc.replace_substring(cells, ",", ".")
+    with suppress(pa.ArrowInvalid):
+        return _floats(cells)
+    cells = pc.ascii_trim_whitespace(cells)
+    with suppress(pa.ArrowInvalid):
+        return _floats(pc.if_else(pc.is_in(cells, pa.array(_USUAL_MISSING)), None, cells))
+    return None
+
+
+def _floats(cells: Cells) -> Floats:
+    return np.asarray(joined(cells.cast(pa.float64(), safe=False)).to_numpy(zero_copy_only=False))
+
+
+def _plain(text: str) -> str:
+    """With no currency or per cent sign, and any minus in front."""
+    if not text.isascii():
+        # Full-width digits are digits, but 10² is not 102.
+        wide = (c if c in "⁰¹²³⁴⁵⁶⁷⁸⁹" else unicodedata.normalize("NFKC", c) for c in text)
+        text = "".join(wide).replace("−", "-").replace("–", "-")
+    text = text.lower().strip(SYMBOLS + " ")
+    if text[:1] == "(" and text[-1:] == ")":
+        return "-" + text[1:-1].strip(SYMBOLS + " ")
+    if text[-1:] == "-":
+        return "-" + text[:-1]
+    return "-" + text[1:].lstrip(SYMBOLS) if text[:1] == "-" else text

@@ -1,0 +1,164 @@
+"""Which columns are modes, which are values, and which are further labels of a mode."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcgui.errors import InputError
+from tcgui.files.tables.column import Column, loosely
+from tcgui.files.tables.dates import is_date
+from tcgui.files.tables.keys import NEARLY, KeySearch, depends
+from tcgui.files.tables.numbers import plain_numbers
+from tcgui.files.tables.profile import (
+    holds_numbers,
+    is_counter,
+    is_empty,
+    is_headed_by_label,
+    numbers_are_labels,
+    sampled_numbers,
+)
+from tcgui.files.tables.table import Table
+from tcgui.files.tables.tidying import TOTAL
+
+
+@dataclass(frozen=True, eq=False)
+class Roles:
+    modes: Sequence[Column]
+    values: Sequence[Column]
+    labels: dict[Column, Column]
+    """Each column that depends on one mode, and that mode."""
+    counters: Sequence[Column] = ()
+
+
+def roles_of(table: Table, mode_names: Sequence[str], value_names: Sequence[str]) -> Roles:
+    modes = [table.column(name) for name in mode_names]
+    values = [table.column(name) for name in value_names]
+    if len({*modes, *values}) < len(modes) + len(values):
+        twice = next(column for column in modes + values if (modes + values).count(column) > 1)
+        raise InputError(f"Column {twice.name!r} is named twice among the modes and the values.")
+    taken = {*modes, *values}
+    free = [column for column in table.columns if column not in taken]
+    numeric = [column for column in free if column is not table.stack and holds_numbers(column)]
+    first = table.columns[1 if table.stack else 0]
+    counters = (
+        [first] if first in numeric[:-1] + numeric * bool(values) and is_counter(first, table.starts) else []
+    )
+    measured = [column for column in numeric if column not in counters and not _names_things(column, table)]
+    if not values and not measured:
+        measured = numeric[-1:]
+    if not values and not measured:
+        raise InputError(f"No column of {table.sources[0]} holds numbers that could be the values.")
+    if not modes:
+        modes = _guessed_modes(table, free, measured, counters, len(values))
+    rest = [column for column in free if column not in modes and column not in counters]
+    labels = label_columns(table, rest, modes, set() if values else set(measured))
+    if not values:
+        values = _guessed_values(rest, [column for column in measured if column not in modes], labels)
+        if not values:
+            raise InputError(f"Beside the modes, no column of {table.sources[0]} holds numbers.")
+    labels = {column: mode for column, mode in labels.items() if column not in set(values)} if labels else {}
+    return Roles(modes, values, labels, [column for column in counters if column not in modes])
+
+
+def label_columns(
+    table: Table, columns: Sequence[Column], modes: Sequence[Column], measured: set[Column]
+) -> dict[Column, Column]:
+    """The columns that depend on one mode. It takes more to believe that of one that may be `measured`."""
+    labels = {}
+    last_mode = max((table.columns.index(mode) for mode in modes if mode in table.columns), default=0)
+    leading = set(table.columns[:last_mode])
+    repeating = [mode for mode in modes if 2 * len(mode.coded) <= len(table)]
+    for column in columns:
+        if column not in measured:
+            coded = column.coded.respelled([loosely(text) for text in column.coded.texts])
+            owners = (mode for mode in modes if any(coded.texts) and depends(coded.codes, mode.coded.codes))
+        elif repeating and not is_headed_by_label(column) and not np.isnan(sampled_numbers(column)).any():
+            start = Column(column.name, column.cells.slice(0, 2000)).coded.codes
+            owners = (
+                mode
+                for mode in repeating
+                if depends(start, mode.coded.codes[:2000])
+                and (len(column.coded) > 1 or column in leading)
+                and depends(column.coded.codes, mode.coded.codes)
+            )
+        else:
+            continue
+        if owner := next(owners, None):
+            labels[column] = owner
+    return labels
+
+
+def _names_things(column: Column, table: Table) -> bool:
+    is_corner = column is table.columns[1 if table.stack else 0] and table.columns[-1].is_named
+    return (is_corner and not column.is_named) or numbers_are_labels(column)
+
+
+def _guessed_modes(
+    table: Table, free: list[Column], measured: list[Column], counters: list[Column], value_count: int
+) -> list[Column]:
+    search, rows, stack = KeySearch(len(table)), len(table), [table.stack] if table.stack in free else []
+    stack = [column for column in stack if column]
+    sources, excluded = list(stack), {*measured, *counters}
+    labels = [column for column in free if column not in excluded and _labels_rows(column)]
+    # A column with a label of its own for every row is a mode only if the others cannot be.
+    unique = [
+        c
+        for c in labels
+        if c not in sources and not is_date(c.text(0)) and search.count([*sources, c]) == rows
+    ]
+    numeric = [column for column in measured if column.is_named is False or not is_headed_by_label(column)]
+    spare = 0 if value_count or len(numeric) < len(measured) else 1
+    if labels and measured and free.index(measured[-1]) < free.index(labels[-1]) == len(free) - 1:
+        numeric.reverse()
+
+    def finished(key: list[Column]) -> tuple[list[Column], bool]:
+        """The key pruned, and whether there is one value column."""
+        is_long = (value_count or sum(column not in key for column in measured)) == 1
+        return sorted(search.pruned(key, 1 + is_long), key=free.index), is_long
+
+    key, is_long = finished(search.extended([c for c in labels if c not in unique], numeric, spare))
+    own = [column for column in key if column not in sources]
+    is_key = search.count(key) >= NEARLY * rows
+    first = table.columns[len(sources)]
+    if not counters and not unique and first in measured[:-1] and _runs_one_way(first, table):
+        unique = [first] * (not labels or labels == sources)
+    if not unique and not counters:
+        return key if own and (is_key or is_long or set(own) & set(labels)) else [*sources, table.positions]
+    if is_long and len(key) > 1:
+        return key
+    if is_key and not search.is_sparse(key) and (len(own) > 1 or (own and not unique and own[0] in labels)):
+        return key
+    return finished([*sources, *(unique or counters)[:1], *(key if is_long else ())])[0]
+
+
+def _labels_rows(column: Column) -> bool:
+    """A column of remarks is mostly blank. So is one of a pivot table, but that begins with a label."""
+    coded = column.coded
+    return "" not in coded.texts or coded.blank.mean() < 0.5 or (not coded.blank[0] and len(coded) > 2)
+
+
+def _runs_one_way(column: Column, table: Table) -> bool:
+    numbers = plain_numbers(column.cells)
+    if numbers is None or not column.is_named or is_headed_by_label(column):
+        return False
+    steps = np.delete(np.diff(numbers), np.array(table.starts[1:], int) - 1)
+    return bool((steps > 0).all() or (steps < 0).all())
+
+
+def _guessed_values(rest: list[Column], measured: list[Column], labels: dict[Column, Column]) -> list[Column]:
+    values = [column for column in measured if column not in labels] or measured[-1:]
+    if len(values) > 2 and TOTAL.fullmatch(values[-1].name):
+        *parts, total = map(sampled_numbers, values)
+        if np.allclose(np.nansum(parts, axis=0), np.nan_to_num(total), rtol=0.01):
+            values.pop()
+    # In a wide table, a column with no measurement is a slice with none.
+    chosen = set(values)
+    return [
+        column
+        for column in rest
+        if column in chosen
+        or (column.is_named and (len(values) > 1 or is_headed_by_label(column)) and is_empty(column))
+    ]

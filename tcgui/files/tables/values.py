@@ -1,0 +1,117 @@
+"""The measurements in a table's value columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from tcgui.data.cells import Floats
+from tcgui.errors import AmbiguousInputError, InputError
+from tcgui.files.tables.column import Column, flags
+from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.numbers import (
+    SYMBOLS,
+    TWO_WAY,
+    Mark,
+    censoring,
+    evident_marks,
+    is_missing,
+    number,
+    plain_numbers,
+)
+from tcgui.files.tables.table import Table
+from tcgui.progress import check_cancelled
+
+_COLUMNS_SAMPLED = 20
+_CENSORED_CHOICES: dict[str, object] = {
+    "It is missing": "missing",
+    "Take the limit": "limit",
+    "Take half of a lower limit": "half",
+}
+
+
+def decimal_mark(table: Table, columns: Sequence[Column], decisions: Decisions) -> Mark:
+    """The mark that the numbers show. Where only ones such as 1,234 have a mark, it is asked."""
+    if decisions.given.decimal:
+        return decisions.given.decimal
+    typed = [column for column in columns if column.holds_text]
+    marks = evident_marks([text for each in typed[:_COLUMNS_SAMPLED] for text in each.sample.to_pylist()])
+    # Semicolons are what spreadsheets write where the comma is the decimal mark.
+    doubted = "[.,]" if marks or decisions.options.delimiter == "semicolon" else ","
+    if len(marks) != 1 and (example := _two_way_number(typed, doubted)):
+        marks = evident_marks([text for column in typed for text in column.coded.texts])
+        if len(marks) != 1:
+            question = f"Is the mark of {table.quote(*example)} a decimal one, or between thousands?"
+            choices: dict[str, object] = {"1.5 is one and a half": "point", "1,5 is one and a half": "comma"}
+            raise AmbiguousInputError(question, "decimal", choices)
+    mark: Mark = "comma" if marks == {"comma"} else "point"
+    if typed:
+        decisions.guessed["decimal"] = mark
+    return mark
+
+
+def measurements(table: Table, column: Column, mark: Mark, decisions: Decisions) -> Floats:
+    """One number a row, NaN where there is none."""
+    check_cancelled()
+    values = plain_numbers(column.cells, mark)
+    if values is None:
+        values = _spelled_out(table, column, mark, decisions)
+    if (infinite := np.isinf(values)).any():
+        place = table.quote(column, int(infinite.argmax()))
+        raise InputError(f"The value {place} is infinite. Correct it, or leave it blank.")
+    return values
+
+
+def _two_way_number(columns: Sequence[Column], marks: str) -> tuple[Column, int] | None:
+    for column in columns:
+        check_cancelled()
+        found = flags(pc.match_substring_regex(column.cells, TWO_WAY.replace("[.,]", marks)))
+        if found.any():
+            return column, int(found.argmax())
+    return None
+
+
+def _spelled_out(table: Table, column: Column, mark: Mark, decisions: Decisions) -> Floats:
+    coded, given = column.coded, decisions.given
+    values = np.full(len(coded), np.nan)
+    censored: list[int] = []
+    worded: list[int] = []
+    symbols: dict[str, int] = {}
+    for code, text in enumerate(coded.texts):
+        if code % 4096 == 0:
+            check_cancelled()
+        if (value := number(text, mark)) is not None:
+            values[code] = value
+            if value:
+                symbols.setdefault(next((symbol for symbol in SYMBOLS if symbol in text), ""), code)
+        elif limit := censoring(text):
+            censored.append(code)
+            if given.censored != "missing":
+                share = 0.5 if given.censored == "half" and limit[0] else 1.0
+                values[code] = share * (number(limit[1], mark) or 0.0)
+        elif not is_missing(text):
+            worded.append(code)
+
+    def places(codes: list[int]) -> str:
+        rows = np.flatnonzero(np.isin(coded.codes, codes))
+        others = f" (and others on {table.place(rows[1:])})" if len(rows) > 1 else ""
+        return table.quote(column, int(rows[0])) + others
+
+    # 12% beside 0.12, or dollars beside euros, are not on one scale.
+    if len(symbols.keys() - {""}) > 1 or symbols.keys() >= {"", "%"}:
+        first, second = (table.quote(column, coded.first_row(code)) for code in list(symbols.values())[:2])
+        raise InputError(f"The values {first} and {second} are in different units.")
+    if censored and given.censored is None:
+        question = f"The value {places(censored)} is only a limit. How should it be read?"
+        raise AmbiguousInputError(question, "censored", _CENSORED_CHOICES)
+    if worded and given.text_values is None:
+        question = f"The value {places(worded)} is not a number."
+        raise AmbiguousInputError(question, "text_values", {"Read such text as missing": "missing"})
+    if censored:
+        reading = {"limit": "the limit", "half": "half of a lower limit"}.get(str(given.censored), "missing")
+        decisions.note(f"Read as {reading}: {places(censored)}.")
+    if worded:
+        decisions.note(f"Read as missing: {places(worded)}.")
+    return values[coded.codes]
