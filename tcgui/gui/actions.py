@@ -39,7 +39,7 @@ MENUS = {
     "&File": "open open_choosing open_by_recipe read_again recent samples - save save_as close - "
     "export export_factors export_report save_recipe - quit",
     "&Edit": f"undo redo - {' '.join(EDIT_DIALOGS.values())}",
-    "&Model": "complete cancel_fit continue - test apply_model - reuse_settings rename_run delete_run",
+    "&Model": "complete cancel_fit continue - test apply_model - refit reuse_settings rename_run delete_run",
     "&View": f"{' '.join(TABS)} - panels appearance reset_layout",
     "&Help": "guide about",
 }
@@ -64,7 +64,8 @@ def _table(window: Window) -> Iterator[Entry]:
         return document.current
 
     def run() -> object:
-        return document.run
+        # While a provisional result is on screen, the current run is not what the user is looking at.
+        return document.run and not (document.live and document.live.result)
 
     def idle() -> object:
         return data() and not fitting.busy
@@ -111,6 +112,8 @@ def _table(window: Window) -> Iterator[Entry]:
               help="Hide some measured cells, fill them again, and see how the fills did."),
         Entry("apply_model", "&Apply a saved model…", fitting.apply_model, idle,
               help="Fill new slices with a model that was fitted to other data."),
+        Entry("refit", "Re&fit this run", fitting.refit, lambda: document.run and idle(),
+              help="Complete the data as they are now, with this run's settings."),
         Entry("reuse_settings", "&Use this run's settings", reuse_settings, run),
         Entry("rename_run", "&Rename run…", partial(rename_run, window, document), run),
         Entry("delete_run", "&Delete run…", partial(delete_run, window, document), run),

@@ -27,8 +27,12 @@ _WARM_UP_DELAY_MS = 300
 _SWITCH_INTERVAL_S = 0.0005
 
 
-def run(paths: Sequence[str | Path] = ()) -> int:
+def run(paths: Sequence[str | Path] = (), *, self_test: bool = False) -> int:
     window = launch()
+    if self_test:
+        from tcgui.gui.self_test import self_test as testing
+
+        return testing(window)
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
     _log_to(folder)
     recovery = Recovery(window, window.document, window.opening, folder / "recovery")

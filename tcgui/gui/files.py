@@ -66,20 +66,23 @@ def ask_open_path(parent: QWidget, title: str, filters: str) -> Path | None:
 
 def ask_save_path(parent: QWidget, title: str, name: str, filters: str) -> Path | None:
     """A path that is new, or that the user agreed to replace. It ends in one of the filters' suffixes."""
-    text = QFileDialog.getSaveFileName(
+    text, kind = QFileDialog.getSaveFileName(
         parent, title, str(last_folder() / re.sub(r'[/\\:*?"<>|]', "-", name)), filters
-    )[0]
+    )
     if not text:
         return None
     path = Path(text)
-    suffixes = re.findall(r"\*(\.[\w.]+)", filters)
-    if not path.name.lower().endswith(tuple(suffixes)):
+    if not path.name.lower().endswith(_suffixes_in(filters)):
         # The file dialog asked about the name as typed, not this one.
-        path = path.with_name(path.name + suffixes[0])
+        path = path.with_name(path.name + _suffixes_in(kind or filters)[0])
         if path.exists() and not _may_replace(parent, path):
             return None
     remember_folder(path)
     return path
+
+
+def _suffixes_in(filters: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\*(\.[\w.]+)", filters))
 
 
 def _may_replace(parent: QWidget, path: Path) -> bool:

@@ -56,7 +56,7 @@ class Window(QMainWindow):
         )
         self.cell = CellPanel(document)
         self.model = ModelPanel(document, self.form, commands)
-        self.findings = FindingsBar(document)
+        self.findings = FindingsBar(document, commands["continue"])
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
         self._docks = (
@@ -72,6 +72,7 @@ class Window(QMainWindow):
         self.findings.retitled.connect(self._docks[-1].setWindowTitle)
         self.opening.project_opened.connect(self.project.adopt)
         self.fitting.started.connect(self.tabs.follow_fit)
+        self.fitting.trial_started.connect(commands["Pattern"].trigger)
         self.fitting.finished.connect(self.tabs.follow_result)
         document.datasets_changed.connect(self._follow_document)
         document.modified_changed.connect(self._follow_document)
@@ -131,7 +132,7 @@ class Window(QMainWindow):
         self.resizeDocks(
             [data, model], [self.data.minimumWidth(), self.model.minimumWidth()], Qt.Orientation.Horizontal
         )
-        self.resizeDocks([data, cell, findings], [34 * line, 11 * line, 6 * line], Qt.Orientation.Vertical)
+        self.resizeDocks([data, cell, findings], [34 * line, 11 * line, 7 * line], Qt.Orientation.Vertical)
         self._first_layout = self.saveState()
         settings = QSettings()
         for key, restore in (("geometry", self.restoreGeometry), ("layout", self.restoreState)):

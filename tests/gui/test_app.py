@@ -27,15 +27,19 @@ app.launch = launch_with_a_user
 
 
 @pytest.fixture
-def run(tmp_path):
-    """Runs the program on `paths` with `script` as its user, and returns what that prints."""
+def environment(tmp_path):
     if sys.platform != "linux":
-        pytest.skip("Only here can the program's own folders be moved.")
+        pytest.skip("Only on Linux can the program's own folders be moved.")
+    return os.environ | {"XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+
+
+@pytest.fixture
+def run(environment):
+    """Runs the program on `paths` with `script` as its user, and returns what that prints."""
 
     def run(script, *paths):
         body = textwrap.indent(textwrap.dedent(script), "    ")
         code = f"{PRELUDE}\ndef script(user):\n{body}\napp.run(sys.argv[1:])"
-        environment = os.environ | {"XDG_CONFIG_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
         command, root = [sys.executable, "-u", "-c", code, *paths], Path(__file__).parents[2]
         return subprocess.run(
             command, env=environment, cwd=root, stdout=subprocess.PIPE, text=True, timeout=120
@@ -79,3 +83,15 @@ def test_unsaved_work_is_offered_back_after_a_crash_and_only_then(run, holey_fil
     run(crash, holey_file[0])
     assert run(recover) == "site True\n"
     assert not list(tmp_path.rglob("*.tcgui"))
+
+
+def test_the_self_test_does_the_main_job(environment):
+    command = [sys.executable, "-m", "tcgui", "--self-test"]
+    ended = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True)
+    assert [line.split()[0] for line in ended.stdout.splitlines()] == [
+        "Opened",
+        "Completed",
+        "Drew",
+        "Exported",
+        "The",
+    ]

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 import xarray as xr
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit
 
 import tcgui
@@ -9,11 +8,7 @@ from tcgui.data.edits import RenameMode
 from tcgui.gui.panels.tabs import TABS
 from tcgui.gui.plots.colours import MISSING
 from tcgui.gui.theme import DARK, LIGHT
-from tests.gui.user import settle
-
-
-def share_of(colour, image):
-    return (image == QColor(colour).getRgb()[:3]).all(axis=-1).mean()
+from tests.gui.user import settle, share_of
 
 
 def test_open_complete_save_reopen_export(user, holey_file, tmp_path, pixels):

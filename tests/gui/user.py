@@ -3,6 +3,7 @@
 from unittest import mock
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -45,6 +46,10 @@ def settle():
         pause(15)
         if not waiting():
             return
+
+
+def share_of(colour, image):
+    return (image == QColor(colour).getRgb()[:3]).all(axis=-1).mean()
 
 
 def _words(text):
@@ -129,6 +134,8 @@ class User:
         action = self._action(menu, title)
         assert action.isEnabled(), f"{title} cannot be chosen"
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        if action.menu() is not None:
+            wait_until(action.menu().isVisible)
         if wait:
             settle()
 

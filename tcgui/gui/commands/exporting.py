@@ -22,7 +22,7 @@ from tcgui.progress import Task
 from tcgui.workflow.dataset import Dataset, Run
 from tcgui.workflow.recipe import save_recipe
 
-_FACTOR_FILTER = "Tables (*.csv *.xlsx *.tsv *.parquet)"
+_FACTOR_FILTER = "Excel, a sheet for each mode (*.xlsx);;CSV (*.csv);;TSV (*.tsv);;Parquet (*.parquet)"
 
 
 class Exporting:
@@ -37,8 +37,7 @@ class Exporting:
         def write(export: Export) -> None:
             self._write(export.path, partial(writing, run.result, export.path, export.cells, overwrite=True))
 
-        stale = dataset.is_stale(run)
-        ExportDialog(self._window, run.result, files.stem_of(dataset.name), stale).ask(write)
+        ExportDialog(self._window, run.result, dataset.name, dataset.is_stale(run)).ask(write)
 
     def factors(self) -> None:
         _, run = self._chosen()
@@ -48,7 +47,7 @@ class Exporting:
 
             write_factors(run.result, path, overwrite=True)
 
-        self._ask("Export factors", "-factors.csv", _FACTOR_FILTER, write)
+        self._ask("Export factors", "-factors.xlsx", _FACTOR_FILTER, write)
 
     def report(self) -> None:
         dataset, run = self._chosen()

@@ -42,6 +42,7 @@ class _Unfinished:
 
 class Fitting(QObject):
     started = Signal()
+    trial_started = Signal()
     finished = Signal(int)
     """How many runs the current dataset has gained."""
 
@@ -87,6 +88,10 @@ class Fitting(QObject):
     def resume(self) -> None:
         if (unfinished := self.unfinished) is not None:
             self._begin([unfinished.settings], unfinished.fit)
+
+    def refit(self) -> None:
+        assert self._document.run is not None
+        self._complete_with(self._document.run.recipe.settings)
 
     def apply_model(self) -> None:
         from tcgui.gui.dialogs.apply_model import ApplyModelDialog
@@ -209,6 +214,7 @@ class Fitting(QObject):
                 done,
                 stopped=stopped,
             )
+            self.trial_started.emit()
             self._jobs.changed.emit()
 
     def _refuse_if_busy(self) -> bool:

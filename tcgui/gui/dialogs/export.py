@@ -28,11 +28,23 @@ class Export:
     cells: Choice
 
 
+def _format_like(name: str, *, table: bool) -> ExportFormat:
+    """The format that the data came in, if it holds all of a result."""
+    file = name.partition(": ")[0].lower()
+    candidates = (
+        form
+        for wanted in (file, ".csv" if table else ".h5")
+        for form in EXPORT_FORMATS
+        if form.holds_status and wanted.endswith(form.suffixes)
+    )
+    return next(candidates)
+
+
 class ExportDialog(Dialog[Export]):
     def __init__(self, parent: QWidget, result: Result, name: str, stale: bool) -> None:
         purpose = "Observed values go out unchanged. Cells that the data cannot determine stay missing."
         super().__init__(parent, "Export", purpose, "Export…")
-        self._result, self._name = result, name
+        self._result, self._name = result, files.stem_of(name)
         self._listed: Indices | None = None
         self._reader, self._checker = Background(self), Background(self)
         formats = choice((f"{each.name} ({each.suffixes[0]})", each) for each in EXPORT_FORMATS)
@@ -48,8 +60,7 @@ class ExportDialog(Dialog[Export]):
                 label("This run was made before your latest edits, and does not have them.", "warning")
             )
         self.body.addStretch(1)
-        if result.observations.layout is not None:
-            self.format.choose(next(each for each in EXPORT_FORMATS if ".csv" in each.suffixes))
+        self.format.choose(_format_like(name, table=result.observations.layout is not None))
         self.format.currentIndexChanged.connect(self.refresh_safely)
         self.cells.currentIndexChanged.connect(self.refresh_safely)
 

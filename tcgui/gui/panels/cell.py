@@ -34,9 +34,7 @@ class _Answer:
 
 def _answer(observations: Observations, cell: Cell, result: Result | None) -> _Answer:
     cells = np.array([cell])
-    place = " · ".join(
-        f"{axis.name} {axis.label(at)}" for axis, at in zip(observations.axes, cell, strict=True)
-    )
+    place = observations.describe(cell)
     if result is not None:
         found = result.at(cells)
         return _Answer(place, Reason(found.reason[0]), found.values[0], found.lower[0], found.upper[0])

@@ -149,7 +149,7 @@ class DataPanel(QWidget):
             self._modes.addWidget(self._offer_labels(opened, mode, name))
         for edit in opened.dataset.recipe.edits:
             self._edits.addWidget(frame(self._edit_row(edit), "card" if edit.origin is None else "announced"))
-        if self._edits.isEmpty():
+        if not opened.dataset.recipe.edits:
             self._edits.addWidget(label("None: the data are as read.", "muted"))
         if notes := opened.dataset.source.notes:
             self._notes.addWidget(label("Notes", "heading"))

@@ -3,20 +3,32 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from tcgui.data.edits import DeclareMissing
 from tcgui.diagnostics.finding import Finding, Severity
 from tcgui.gui.document import Document
-from tcgui.gui.widgets import STRETCH, button, column, empty_out, explain, label, picture, row, scrolling
+from tcgui.gui.widgets import (
+    STRETCH,
+    action_button,
+    button,
+    column,
+    empty_out,
+    explain,
+    label,
+    picture,
+    row,
+    scrolling,
+)
 
 
 class FindingsBar(QWidget):
     retitled = Signal(str)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, resume: QAction) -> None:
         super().__init__(accessibleName="Findings")
-        self._document = document
+        self._document, self._resume = document, resume
         self.findings: tuple[Finding, ...] = ()
         self._rows = column()
         self._rows.setSpacing(3)
@@ -25,6 +37,7 @@ class FindingsBar(QWidget):
         area = scrolling(content)
         area.setMinimumHeight(30)
         self.setLayout(column(area))
+        resume.enabledChanged.connect(self._fill)
         document.report_changed.connect(self._fill)
         document.result_changed.connect(self._fill)
         self._fill()
@@ -73,6 +86,8 @@ class FindingsBar(QWidget):
             edit = DeclareMissing((code,))
             declare = button(edit.description, lambda: self._document.request_edit(edit), "link")
             line.addWidget(explain(declare, edit.description, "Treat every cell with this value as a hole."))
+        if finding.name == "not-converged" and self._resume.isEnabled():
+            line.addWidget(action_button(self._resume, "link"))
         show = button("Show", lambda: self._document.show_place(finding.place), "link")
         line.addWidget(explain(show, f"Show: {finding.message}", "Go to the place in the views."))
         return line

@@ -54,7 +54,9 @@ class ModelPanel(QWidget):
             actions[name].enabledChanged.connect(occasional.setVisible)
 
         self.runs = RunList(document)
-        self.runs.addActions([actions[name] for name in ("reuse_settings", "rename_run", "delete_run")])
+        self.runs.addActions(
+            [actions[name] for name in ("refit", "reuse_settings", "rename_run", "delete_run")]
+        )
         self._scores = Form()
         self._scores.setVerticalSpacing(3)
         self._background = Background(self)
@@ -71,7 +73,7 @@ class ModelPanel(QWidget):
         content.setContentsMargins(10, 4, 10, 10)
         content.setSpacing(10)
         content.setStretch(2, 1)
-        form.more.toggled.connect(lambda unfolded: content.setStretch(0, 3 * unfolded))
+        form.more.toggled.connect(lambda unfolded: content.setStretch(0, int(unfolded)))
         self.setLayout(content)
         self.setMinimumWidth(18 * self.fontMetrics().height())
 

@@ -55,6 +55,7 @@ class RunList(QTreeWidget):
         runs, run = self._document.runs, self._document.run
         if run is not None and (item := self.topLevelItem(runs.index(run))) is not None:
             self.setCurrentItem(item)
+            self.scrollToItem(item)
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
         if item is not None:

@@ -78,7 +78,7 @@ class StartScreen(QWidget):
             link = button(name, partial(self._opening.open, [path]), "link")
             link.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self._recent.addWidget(explain(link, path.name, str(path)))
-        if self._recent.isEmpty():
+        if not self._recent.count():
             self._recent.addWidget(label("Files that you open will be listed here.", "muted"))
 
 

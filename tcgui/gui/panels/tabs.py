@@ -42,12 +42,10 @@ class _Page(QWidget):
         self._stale = _banner(
             "warning",
             "This run was made before your latest edits.",
-            action_button(actions["complete"], "link", "Complete again"),
+            action_button(actions["refit"], "link", "Refit it"),
         )
         ready = action_button(actions["Result"], "link", "Show it")
         self._provisional = _banner("note", "A first result is ready, and is still being improved.", ready)
-        if name == "Result":
-            ready.hide()
         self._layout = column(self._stale, self._provisional)
         self._layout.setSpacing(0)
         self.setLayout(self._layout)
@@ -73,7 +71,7 @@ class _Page(QWidget):
         stale = document.run is not None and document.live is None and document.is_stale(document.run)
         self._stale.setVisible(stale and self._name != "Pattern")
         provisional = document.live is not None and document.live.result is not None
-        self._provisional.setVisible(provisional and self._name != "Pattern")
+        self._provisional.setVisible(provisional and self._name not in ("Pattern", "Result"))
 
 
 class Tabs(QTabWidget):

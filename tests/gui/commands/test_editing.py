@@ -104,6 +104,7 @@ def test_each_edit_is_made_recorded_undone_and_redone(opened, title, fill_in):
     assert is_edited(opened.document.observations)
     (edit,) = opened.document.dataset.recipe.edits
     assert edit.description in opened.reads()
+    assert "as read" not in opened.reads()
     opened.click("Undo")
     assert opened.document.observations is source
     opened.click("Redo")

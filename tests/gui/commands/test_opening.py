@@ -9,7 +9,7 @@ from tcgui.workflow.samples import SAMPLES
 from tests.gui.user import LEFT, settle
 
 
-@pytest.mark.parametrize(("sample", "shape"), zip(SAMPLES, [(13, 4, 12, 8), (438, 6, 11)], strict=True))
+@pytest.mark.parametrize(("sample", "shape"), [(SAMPLES[0], (13, 4, 12, 8)), (SAMPLES[1], (438, 6, 11))])
 def test_a_sample_opens_from_the_start_screen_with_its_credit(user, sample, shape):
     user.click(sample.title)
     assert user.document.observations.shape == shape
@@ -32,8 +32,8 @@ def test_a_dropped_file_opens_and_becomes_recent(user, holey_file):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(holey_file[0])])
     how = Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(user.window, QDragEnterEvent(user.window.rect().center(), *how))
-    QApplication.sendEvent(user.window, QDropEvent(QPointF(user.window.rect().center()), *how))
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(400, 300), *how))
+    QApplication.sendEvent(user.window, QDropEvent(QPointF(400, 300), *how))
     settle()
     user.menu("File", "Close dataset")
     user.menu("File", "Recent files", str(holey_file[0]))
