@@ -85,9 +85,13 @@ def value_attributes(variable: Variable) -> dict[str, Any]:
 
 
 def exported_attributes(attributes: Mapping[str, Any]) -> Attributes:
-    """Without those by which a reader would hide values: fills may lie outside the data's range."""
-    kept = {name: value for name, value in plain_attributes(attributes).items() if not _is_fill(name)}
-    return {f"source_{name}" if name in _RANGES else name: value for name, value in kept.items()}
+    """Without those by which a reader would unpack or hide values."""
+    return {name: value for name, value in plain_attributes(attributes).items() if not _is_fill(name)}
+
+
+def with_ranges_renamed(attributes: Attributes) -> Attributes:
+    """Fills may lie outside the range that the source stated, and readers would hide them."""
+    return {f"source_{name}" if name in _RANGES else name: value for name, value in attributes.items()}
 
 
 def decoded_labels(variable: Variable) -> tuple[NDArray[Any], dict[str, Any]]:

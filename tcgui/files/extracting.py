@@ -27,7 +27,7 @@ _EXPORT_NOTE = "This is a tcgui export: its fills are read as values, like its m
 
 
 def extracting(archive: Archive, options: ReadOptions) -> Task[Source]:
-    path = chosen_path(archive, options.variable)
+    path = chosen_path(archive, options.variable, options.mask)
     variable = archive.variables[path]
     yield Progress(f"Reading {path}", 0.0)
     values, value_notes = decoded_values(variable, options.missing)

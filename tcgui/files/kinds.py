@@ -89,11 +89,13 @@ def _text_kind(path: Path) -> FileKind:
     if text.startswith(TNS_OPENING + "{") or _TOOLBOX_HEADER.match("\n".join(lines[:3])):
         return FileKind.TNS
     if path.name.lower().endswith(TNS_SUFFIXES):
-        is_table = lines and all(re.search(r"[,;]", line) for line in lines[:5])
-        return FileKind.TABLE if is_table else FileKind.TNS
+        has_separators = lines and all(re.search(r"[,;]", line) for line in lines[:5])
+        return FileKind.TABLE if has_separators else FileKind.TNS
     # With tabs, the same lines may as well be a table of whole numbers.
     if lines and all(_ENTRY.fullmatch(line) and "\t" not in line for line in lines[:5]):
         return FileKind.TNS
-    if path.suffix.lower() in ARRAY_SUFFIXES and b"\0" in head and not head.startswith(b"PAR1"):
+    # Under such a name, text that is no table is mostly what a failed download left.
+    is_table = head.startswith(b"PAR1") or (b"\0" not in head and re.match(r"[^<\n][^\n]*[,;\t]", text))
+    if path.suffix.lower() in ARRAY_SUFFIXES and not is_table:
         raise InputError(f"{path.name} is damaged, or is not the format that its name says.")
     return FileKind.TABLE

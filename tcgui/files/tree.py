@@ -46,11 +46,13 @@ def nodes_of(archive: Archive) -> tuple[Node, ...]:
     )
 
 
-def chosen_path(archive: Archive, name: str | None) -> str:
+def chosen_path(archive: Archive, name: str | None, mask: str | None) -> str:
     """The path of the tensor that the user named, or of the only plausible one."""
     if not archive.variables:
         raise InputError("The file holds no arrays.")
     paths = [found_path(archive, name)] if name else _plausible(archive)
+    if mask and len(paths) > 1:
+        paths = [path for path in paths if path != found_path(archive, mask)]
     if len(paths) > 1:
         choices: dict[str, object] = {titled(archive, path): path for path in paths}
         question = f"The file holds several tensors: {listing(list(choices))}. Which one is the data?"

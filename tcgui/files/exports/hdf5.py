@@ -15,6 +15,7 @@ from tcgui.files.archive import Variable
 from tcgui.files.blocks import CELLS_AT_ONCE, Choice, cell_blocks, cell_count, slab_shape, slabs
 from tcgui.files.exports.plan import Dialect, Plan, planned
 from tcgui.files.exports.times import as_counts
+from tcgui.files.hdf5_stream import hdf5_stream
 from tcgui.progress import Task, check_cancelled
 
 if TYPE_CHECKING:
@@ -23,16 +24,17 @@ if TYPE_CHECKING:
 
 def writing(result: Result, path: Path, cells: Choice) -> Task[None]:
     plan = planned(result, cells, Dialect(_netcdf_name, as_counts))
-    # Through a Python file, a full disk is an ordinary OSError.
-    with path.open("r+b") as stream, h5netcdf.File(stream, "w") as file:
+    with hdf5_stream(path) as stream, h5netcdf.File(stream, "w") as file:
         file.dimensions = {name: mode.size for name, mode in plan.modes.items()}
         _annotate(file, plan.attributes)
         for name, labels in plan.labels.items():
             _write_labels(file, name, labels)
-        if cells is None:
-            yield from _writing_arrays(file, plan, result)
-        else:
-            yield from _writing_list(file, plan, result, cells)
+        steps = (
+            _writing_arrays(file, plan, result) if cells is None else _writing_list(file, plan, result, cells)
+        )
+        for progress in steps:
+            stream.raise_failure()
+            yield progress
 
 
 def _writing_arrays(file: h5netcdf.File, plan: Plan, result: Result) -> Task[None]:

@@ -18,7 +18,7 @@ from tcgui.data.axis import Axis
 from tcgui.data.labelled import plain_labels
 from tcgui.files.archive import Variable
 from tcgui.files.blocks import FIELDS, Block, Choice
-from tcgui.files.conventions import exported_attributes
+from tcgui.files.conventions import exported_attributes, with_ranges_renamed
 from tcgui.files.own_exports import DESCRIPTION, FILE_OWNER, OWNER_MARK, RecordedMode
 
 if TYPE_CHECKING:
@@ -91,7 +91,8 @@ def planned(result: Result, cells: Choice, dialect: Dialect) -> Plan:
         shared["grid_mapping"] = name = free(owner)
         labels[name] = Variable.of(np.zeros((), np.int32), attributes=projection)
     recorded = json.dumps(msgspec.to_builtins(modes))
-    own = exported_attributes(own) | shared | {"tcgui_name": observations.name, "tcgui_modes": recorded}
+    own = with_ranges_renamed(exported_attributes(own))
+    own |= shared | {"tcgui_name": observations.name, "tcgui_modes": recorded}
     cell_dimension = None if cells is None else free("cell")
     along = tuple(axes) if cell_dimension is None else (cell_dimension,)
     columns = {name: replace(field, dimensions=along) for name, field in _fields(own, shared).items()}

@@ -11,6 +11,7 @@ from typing import Any
 
 import h5py
 import numpy as np
+from numpy.typing import NDArray
 
 from tcgui.data.labelled import plain_labels, text_attribute
 from tcgui.files.archive import Archive, Variable
@@ -78,31 +79,50 @@ def _variable(
     file_attributes: dict[str, Any],
 ) -> Variable:
     require_inside(dataset)
-    attributes, shape = _attributes(dataset), dataset.shape or ()
+    attributes, shape, file = _attributes(dataset), dataset.shape or (), dataset.file
     is_text = h5py.check_string_dtype(dataset.dtype) and dataset.dtype != "S1"
-    scales = {
-        mode: tuple(paths[dataset.file[reference].id] for reference in references)
-        for mode, references in enumerate(attributes.get("DIMENSION_LIST", ()))
-        if len(references)
-    }
+    attached, notes = {}, []
+    for mode, references in enumerate(attributes.get("DIMENSION_LIST", ())):
+        try:
+            attached[mode] = {paths[scale.id]: scale for scale in map(file.__getitem__, references)}
+        except LIBRARY_ERRORS:
+            # Copying a dataset out of its file leaves its references behind.
+            notes.append(f"The labels of mode {mode} are not in the file.")
+    scales = {mode: tuple(found) for mode, found in attached.items() if found}
     if _NETCDF_MARKS & (file_attributes.keys() | attributes.keys()):
         default_fill = netcdf_default_fill(dataset.dtype, attributes)
+        # Along an unlimited dimension, a variable is stored only as far as it was written.
+        lengths = {
+            mode: attached[mode][names[0]].shape[0]
+            for mode, names in scales.items()
+            if dataset.maxshape[mode] is None
+        }
+        shape = tuple(max(length, lengths.get(mode, 0)) for mode, length in enumerate(shape))
     else:
         # A fill of zero is what writers put where they mean zero.
         default_fill = own_fill_value(dataset) or None
     stated = _stated_dimensions(attributes, group_attributes, len(shape))
-    attached = (posixpath.basename(scales[mode][0]) if mode in scales else "" for mode in range(len(shape)))
+    named = (posixpath.basename(scales[mode][0]) if mode in scales else "" for mode in range(len(shape)))
     return Variable(
         shape,
         np.dtype(str) if is_text else dataset.dtype,
-        lambda: stored_values(dataset),
-        dimensions=tuple(own or scale for own, scale in zip(stated, attached, strict=True)),
+        lambda: _padded(stored_values(dataset), shape),
+        dimensions=tuple(own or scale for own, scale in zip(stated, named, strict=True)),
         attributes=attributes,
         problem=filter_problem(dataset),
         scales=scales,
         default_fill=default_fill,
         identity=dataset.id,
+        notes=tuple(notes),
     )
+
+
+def _padded(values: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    if values.shape == shape:
+        return values
+    whole: NDArray[Any] = np.ma.masked_array(np.zeros(shape, values.dtype), True)
+    whole[tuple(map(slice, values.shape))] = values
+    return whole
 
 
 def _stated_dimensions(attributes: dict[str, Any], group_attributes: dict[str, Any], count: int) -> list[str]:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import h5py
+import hdf5plugin
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,6 +22,11 @@ LIBRARY_ERRORS = (OSError, KeyError, RuntimeError, TypeError, ValueError)
 _CELLS_AT_ONCE = 1 << 20
 _MOST_LINKS = 16
 _STAYS_INSIDE = "tcgui reads only the file that you open."
+
+# Blosc, Zstandard, LZ4 and others. They must replace those that netCDF4 offers, which belong to its own
+# copy of HDF5. One that an open file is using cannot be replaced, and evidently works.
+with suppress(RuntimeError):
+    hdf5plugin.register(force=True)
 
 
 def member(group: h5py.Group, name: str, links: int = 0) -> Any:
@@ -48,8 +55,6 @@ def require_inside(dataset: h5py.Dataset) -> None:
 def filter_problem(dataset: h5py.Dataset) -> str:
     properties = dataset.id.get_create_plist()
     for number, _, _, name in map(properties.get_filter, range(properties.get_nfilters())):
-        if not h5py.h5z.filter_avail(number):
-            import hdf5plugin  # noqa: F401  Importing it registers Blosc, Zstandard, LZ4 and others.
         if not h5py.h5z.filter_avail(number):
             known_as = f" ({name.decode(errors='replace')})" if name else ""
             return f"It is compressed with filter {number}{known_as}, which is not installed."
