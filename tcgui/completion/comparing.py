@@ -56,6 +56,15 @@ def _positions(axis: Axis, other: Axis) -> Integers:
     return np.where(other.texts[found] == axis.texts, found, -1)
 
 
+def in_order(model: CPModel) -> CPModel:
+    """The same model as people see it: the largest component first, and the later modes turned upwards."""
+    order = np.argsort(-model.weights, kind="stable")
+    first, *later = (factor[:, order] for factor in model.factors)
+    signs = [np.where(factor.sum(axis=0) < 0, -1.0, 1.0) for factor in later]
+    turned = (factor * sign for factor, sign in zip(later, signs, strict=True))
+    return CPModel((first * np.prod(signs, axis=0), *turned))
+
+
 def component_match(first: CPModel, second: CPModel) -> Floats:
     """For each component of `first`, its likeness from 0 to 1 to its partner in `second`.
 

@@ -13,9 +13,11 @@ class CompareView(PagedView):
     def __init__(self, document: Document) -> None:
         super().__init__(document, document.runs_changed)
         self.runs, self.fills, self.starts = RunsPage(document), FillsPage(document), StartsPage(document)
-        self.add_page("Runs", self.runs, "The error, rank and factor match of every run.")
-        self.add_page("Fills", self.fills, "Where the fills of two runs differ.")
-        self.add_page("Starts", self.starts, "Whether the starts of this run found the same components.")
+        self.set_pages(
+            ("Runs", self.runs, "The error, rank and factor match of every run."),
+            ("Fills", self.fills, "Where the fills of two runs differ."),
+            ("Starts", self.starts, "Whether the starts of this run found the same components."),
+        )
         self.header.addWidget(self.fills.controls)
 
     def empty_text(self) -> str:

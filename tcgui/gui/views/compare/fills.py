@@ -65,9 +65,9 @@ class FillsPage(Page[Differences]):
             size = f"{number_text(answer.mean, 3)} {comparison.measure}".strip()
             text = f"The current run's fills differ from the other's by {size} on average."
         self.caption.setText(text)
-        rulers = self._maps.rulers(comparison.first.observations, sheet.slicing)
-        self.pooled.set_map(*rulers, sheet.pooled, sheet.describe)
-        self.in_slice.set_map(*rulers, sheet.in_slice, sheet.describe)
+        self._maps.show_slice(
+            comparison.first.observations, sheet.slicing, (sheet.pooled, sheet.in_slice), sheet.describe
+        )
         self.pooled.set_key(sheet.size_scale, _UNFILLED)
         self.in_slice.set_key(answer.scale, _UNFILLED)
 

@@ -52,12 +52,11 @@ def scores_of(runs: tuple[Run, ...], current: Run) -> Scores:
 class RunsPage(Page[Scores]):
     def __init__(self, document: Document) -> None:
         super().__init__(document, document.runs_changed)
-        self.table = Table("Runs side by side", "Choose a run to make it the current one.")
+        self.table = Table("Runs side by side", "Choose a run to make it the current one.", snug=True)
         self.errors = Chart("Held-out error against rank", f"{RELATIVE_ERROR_HELP} Click a run to choose it.")
         self.stabilities = Chart("Stability across starts", _STABILITY_HELP)
         layout = column(self.table, row(self.errors, self.stabilities))
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 3)
+        layout.setStretch(1, 1)
         self.body.setLayout(layout)
         for source in (self.table, self.errors, self.stabilities):
             source.picked.connect(self._choose)

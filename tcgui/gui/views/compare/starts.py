@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from tcgui.completion.comparing import Start, component_match, stability
+from tcgui.completion.comparing import Start, component_match, in_order, stability
 from tcgui.completion.records import Fit
 from tcgui.data.cells import Floats
 from tcgui.gui.document import Document
@@ -32,22 +32,21 @@ class Starts:
 
 
 def starts_of(fit: Fit) -> Starts:
-    order = np.argsort(-fit.model.weights, kind="stable")
-    matches = [component_match(fit.model, other)[order] for other in fit.other_models]
+    model = in_order(fit.model)
+    matches = [component_match(model, other) for other in fit.other_models]
     return Starts(stability(fit), np.array(matches))
 
 
 class StartsPage(Page[Starts]):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.table = Table("Starts", "Each start of the current run, the one that was kept first.")
+        self.table = Table("Starts", "Each start of the current run, the one that was kept first.", snug=True)
         self.chart = Chart(
             "Each component in the other starts",
             "A component near 1 in every start can be interpreted. The others depend on where the fit began.",
         )
         layout = column(self.table, self.chart)
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 2)
+        layout.setStretch(1, 1)
         self.body.setLayout(layout)
 
     def empty_text(self) -> str:
@@ -78,6 +77,7 @@ class StartsPage(Page[Starts]):
         chart.line(components, answer.matches.mean(axis=0), series_colour(1))
         chart.dots(np.tile(components, len(answer.matches)), answer.matches.ravel(), series_colour(0))
         chart.include((0.5, len(components) + 0.5), (0, 1))
+        chart.guide(1, 1)
         chart.set_key(
             Swatch("another start", series_colour(0), "dot"), Swatch("mean", series_colour(1), "line")
         )

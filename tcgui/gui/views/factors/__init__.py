@@ -20,9 +20,11 @@ class FactorsView(PagedView):
         self.mode = ModeChoice("Mode", "The mode whose indices are shown.")
         self.components = ComponentsPage(document)
         self.rows, self.outliers = RowsPage(document, self.mode), OutliersPage(document, self.mode)
-        self.add_page("Components", self.components, "Each component along every mode.")
-        self.add_page("Rows", self.rows, "The size, leverage, conditioning and observations of each index.")
-        self.add_page("Outliers", self.outliers, "Indices that fit badly or steer the model, to drop.")
+        self.set_pages(
+            ("Components", self.components, "Each component along every mode."),
+            ("Rows", self.rows, "The size, leverage, conditioning and observations of each index."),
+            ("Outliers", self.outliers, "Indices that fit badly or steer the model, to drop."),
+        )
         self.header.addWidget(self.components.controls)
         self.header.addWidget(self.mode.labelled)
 

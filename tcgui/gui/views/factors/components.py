@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QGridLayout
 
+from tcgui.completion.comparing import in_order
 from tcgui.data.cells import Floats, Integers
 from tcgui.diagnostics.concentration import leverage
 from tcgui.gui.document import Document
@@ -47,20 +48,20 @@ class Components:
 
 
 def components_of(result: Result, numbers: range) -> Components:
-    factors, weights = result.model.factors, result.model.weights
-    order = np.argsort(-weights, kind="stable")
-    curves: list[list[tuple[Integers, Floats]]] = [[] for _ in factors]
-    for component in order[numbers]:
+    model = in_order(result.model)
+    factors, weights, curves = model.factors, model.weights, []
+    for factor, counts in zip(factors, result.observations.counts, strict=True):
         check_cancelled()
-        columns = [factor[:, component] / (np.linalg.norm(factor[:, component]) or 1) for factor in factors]
-        # Signs cancel in pairs: the later modes are turned upwards, and the first takes what is left.
-        signs = [-1 if loadings.sum() < 0 else 1 for loadings in columns[1:]]
-        for mode, sign in enumerate([np.prod(signs), *signs]):
-            loadings = np.where(result.observations.counts[mode] > 0, sign * columns[mode], np.nan)
-            kept = extremes(loadings)
-            curves[mode].append((kept, loadings[kept]))
+        units = (factor[:, number] / (np.linalg.norm(factor[:, number]) or 1) for number in numbers)
+        known = (np.where(counts > 0, loadings, np.nan) for loadings in units)
+        curves.append(list(map(_outline, known)))
     leverages = [(float(each.max()), float(each.mean())) for each in map(leverage, factors)]
-    return Components(result, numbers, weights[order] / (weights.sum() or 1), curves, leverages)
+    return Components(result, numbers, weights / (weights.sum() or 1), curves, leverages)
+
+
+def _outline(loadings: Floats) -> tuple[Integers, Floats]:
+    kept = extremes(loadings)
+    return kept, loadings[kept]
 
 
 def _groups(rank: int) -> list[range]:
@@ -84,8 +85,8 @@ class ComponentsPage(Page[Components]):
         self._groups: list[range] = []
         self._grid = QGridLayout()
         layout = row(self._grid, column(self.sizes, self.coherence))
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 1)
+        layout.setStretch(0, 9)
+        layout.setStretch(1, 5)
         self.body.setLayout(layout)
 
     def question(self) -> partial[Components]:
@@ -106,10 +107,9 @@ class ComponentsPage(Page[Components]):
             chart.guide(0, 0)
             for number, (indices, loadings) in reversed(list(zip(answer.numbers, curves, strict=True))):
                 chart.line(indices, loadings, series_colour(number))
-                if axis.size <= _MOST_DOTTED or np.isnan(loadings).any():
-                    chart.dots(
-                        indices, loadings, series_colour(number), 5 if axis.size <= _MOST_DOTTED else 3
-                    )
+                unknown = np.pad(np.isnan(loadings), 1, constant_values=True)
+                dotted = (unknown[:-2] & unknown[2:]) | (axis.size <= _MOST_DOTTED)
+                chart.dots(indices[dotted], loadings[dotted], series_colour(number), 5)
             indices, loadings = map(np.concatenate, zip(*curves, strict=True))
             chart.offer(indices, loadings, partial(index_text, axis), indices)
         self._draw_sizes(answer)
@@ -117,9 +117,9 @@ class ComponentsPage(Page[Components]):
         for axis, (highest, mean) in zip(axes, answer.leverages, strict=True):
             value, most = (max(highest / mean, 1), 1 / mean) if mean else (1, 1)
             place = (value - 1) / (most - 1) if most > 1 + 1e-9 else 0
-            text = f"{number_text(value, 3)} in 1 to {number_text(most, 3)}"
+            text = f"{number_text(value, 3)} of {number_text(most, 3)}"
             bars.append(Bar(axis.name, 100 * place, text, series_colour(0)))
-        self.coherence.show_bars(bars, "place in its range (%)", 100)
+        self.coherence.show_bars(bars, "% of its range", 100)
 
     def mark(self, answer: Components) -> None:
         cell = self.selection(answer.result.observations)
@@ -131,7 +131,7 @@ class ComponentsPage(Page[Components]):
         listed = range(len(shares)) if len(shares) <= _ALL_AT_ONCE else numbers
         bars = [
             Bar(
-                f"component {number + 1}",
+                str(number + 1),
                 100 * shares[number],
                 share_text(shares[number]),
                 series_colour(number) if number in numbers else faded(0.5).name(),
@@ -140,7 +140,7 @@ class ComponentsPage(Page[Components]):
         ]
         if others := len(shares) - len(listed):
             rest = float(np.delete(shares, listed).sum())
-            bars.append(Bar(f"the other {others}", 100 * rest, share_text(rest), faded(0.5).name()))
+            bars.append(Bar(f"{others} more", 100 * rest, share_text(rest), faded(0.5).name()))
         self.sizes.show_bars(bars, "share (%)")
         last = self.charts[len(answer.curves) - 1]
         last.set_key(*(Swatch(str(number + 1), series_colour(number), "line") for number in numbers))

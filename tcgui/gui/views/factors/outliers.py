@@ -27,6 +27,7 @@ from tcgui.gui.widgets import button, column, explain, number_text, row, without
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
 
+_NAMED = 6
 _RESIDUAL_HELP = "The RMSE of the index's slice, as a multiple of the whole tensor's."
 
 
@@ -87,6 +88,7 @@ class OutliersPage(Page[Influence]):
         chart.dots(x, y, series_colour(0))
         chart.include(0, 0)
         chart.offer(x, y, lambda number: index_text(axis, answer.indices[number]))
+        chart.name({number: axis.label(index) for number, index in enumerate(answer.indices[:_NAMED])})
         shown = f"the {MOST_ROWS:,} most outlying of {axis.name}" if len(x) == MOST_ROWS else axis.name
         chart.set_key(Swatch(shown, series_colour(0), "dot"), Swatch("average", chart.ink.name(), "dash"))
         short = partial(number_text, digits=3)

@@ -88,9 +88,11 @@ class RowsPage(Page[Rows]):
                 name = f"{answer.singular:,} singular" if log else f"fewer than the rank, {rank}"
                 chart.set_key(Swatch(name, _ALARM, "dot"))
         if mean := answer.mean_leverage:
-            coherence = number_text(max(1, answer.values[1][answer.drawn[1]].max() / mean), 3)
+            top = int(answer.drawn[1][answer.values[1][answer.drawn[1]].argmax()])
+            coherence = number_text(max(1, answer.values[1][top] / mean), 3)
+            self.leverage.name({top: axis.label(top)})
             self.leverage.guide(0, mean)
-            text = f"mean; coherence {coherence} in 1 to {number_text(1 / mean, 3)}"
+            text = f"mean; coherence {coherence} (range 1 to {number_text(1 / mean, 3)})"
             self.leverage.set_key(Swatch(text, self.leverage.ink.name(), "dash"))
 
     def mark(self, answer: Rows) -> None:

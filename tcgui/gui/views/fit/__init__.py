@@ -16,8 +16,11 @@ class FitView(PagedView):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.add_page("Overview", OverviewPage(document), "The descent of the fit, and its residuals.")
-        self.add_page("Surprises", SurprisesPage(document), "The observations furthest from the model.")
+        self.overview, self.surprises = OverviewPage(document), SurprisesPage(document)
+        self.set_pages(
+            ("Overview", self.overview, "The descent of the fit, and its residuals."),
+            ("Surprises", self.surprises, "The observations furthest from the model."),
+        )
 
     def has_content(self) -> bool:
         return super().has_content() or self.document.live is not None

@@ -22,7 +22,7 @@ _SWEEPS = Ruler("sweep", whole=True)
 class ObjectiveChart(Chart):
     def __init__(self) -> None:
         sentence = "What the fit lowers: the misfit to the observed cells (data) plus the ridge's penalty."
-        super().__init__("Objective", sentence)
+        super().__init__("Objective by sweep", sentence)
 
     def show_fit(self, fit: Fit) -> None:
         trace = fit.traces[fit.best]
@@ -42,7 +42,7 @@ class ResidualChart(Chart):
             "The root-mean-square error on the observed cells, in the units that were fitted. "
             "Starts that end at different levels have found different solutions."
         )
-        super().__init__("Residual", sentence)
+        super().__init__("Residual by sweep", sentence)
 
     def show_fit(self, fit: Fit) -> None:
         self.begin(_SWEEPS, Ruler("RMSE as fitted", log=True))

@@ -81,7 +81,7 @@ class ResidualsPanel(Page[Misfit]):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.histogram = Chart(
-            "Residuals",
+            "Residual histogram",
             "How far the observations lie from the CP model. Noise makes one bump around zero. "
             "The bars at the ends hold everything beyond them.",
         )

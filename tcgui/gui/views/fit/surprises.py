@@ -26,8 +26,8 @@ class SurprisesPage(Page[Misfit]):
         self.caption = label(role="heading")
         self.agreement = fitted_chart(document)
         layout = row(column(self.caption, self.table), self.agreement)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
         self.body.setLayout(layout)
         self.table.picked.connect(self._pick)
 

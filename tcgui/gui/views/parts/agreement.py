@@ -12,7 +12,7 @@ from tcgui.gui.document import Document
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.views.parts.chart import Chart
+from tcgui.gui.views.parts.chart import Chart, dot_style, tint
 from tcgui.gui.views.parts.wording import with_units
 from tcgui.gui.widgets import number_text
 
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from tcgui.completion.result import Result
 
 MOST_DOTS = 2500
-_DECADES_FOR_LOGARITHMS = 2.5
+_DECADES_FOR_LOGARITHMS = 2.0
+_USUAL, _OUTSIDE = series_colour(0), series_colour(3)
 
 
 def spans_decades(values: Floats) -> bool:
@@ -81,21 +82,27 @@ class AgreementChart(Chart):
             self.clear()
             self.set_message("No cell was filled")
             return
+        floored = False
         if log := spans_decades(x):
-            # An estimate of zero or less stays on view, at the foot of the plot.
-            y = np.maximum(y, x.min() / 10)
+            floored, y = (y < x.min() / 10).any(), np.maximum(y, x.min() / 10)
         elif result.units.mode is not None:
             x, y = (standardised(result, pairs.cells, values) for values in (x, y))
             titles = [f"{name} (standardised)" for name in ("measured", self._estimate)]
         self.begin(*(Ruler(title, log=log) for title in titles))
         self._pairs = pairs
         self.guide(x[0], x[0], angle=45)
-        self.dots(x, y, series_colour(0))
-        shown = f"{len(x):,} of {pairs.total:,} cells" if len(x) < pairs.total else f"{len(x):,} cells"
-        key = [Swatch(shown, series_colour(0), "dot")]
+        (size, opacity), inside = dot_style(len(x)), np.ones(len(x), np.bool_)
         if pairs.outside is not None:
-            self.dots(x[pairs.outside], y[pairs.outside], series_colour(3))
-            key.append(Swatch("outside the interval", series_colour(3), "dot"))
+            inside[pairs.outside] = False
+        for these, colour in ((inside, _USUAL), (~inside, _OUTSIDE)):
+            self.dots(x[these], y[these], tint(colour, opacity), size)
+        shown = f"{len(x):,} of {pairs.total:,} cells" if len(x) < pairs.total else f"{len(x):,} cells"
+        key = [Swatch(shown, _USUAL, "dot")]
+        if pairs.outside is not None:
+            key.append(Swatch("outside the interval", _OUTSIDE, "dot"))
+        if floored:
+            self.guide(x[0], y.min())
+            key.append(Swatch("this low or lower", self.ink.name(), "dash"))
         self.set_key(*key)
         self.offer(x, y, self._describe_pair)
 

@@ -1,20 +1,21 @@
-"""Named bars. Each name is written on its bar, where there is room for a long one."""
+"""A few bars, each with its name before it and its value after it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from tcgui.gui.plots.frame import faded
+from tcgui.gui.plots.frame import faded, write
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.plots.ruler import Ruler, Tick
-from tcgui.gui.views.parts.chart import tint
 
-_TALLEST_ROW = 34
-_ALIGN = Qt.AlignmentFlag
+_THICKEST = 20
+_GAP = 6
+_WIDEST_NAME = 0.45
+"""As a share of the plot."""
 
 
 @dataclass(frozen=True)
@@ -41,39 +42,41 @@ class Bars(Plot):
         """The ruler runs from 0 to `end`, by default a little past the longest. `target` gets a line."""
         self.clear()
         self.bars, self._target = bars, target
-        self._end = end or 1.25 * max((bar.length for bar in bars), default=0) or 1.0
+        self._end = end or 1.05 * max((bar.length for bar in bars), default=0) or 1.0
         self.set_rulers(measure, _Blank())
-        self.show_all()
+        self.set_home((0, self._end), (0, 1))
 
     def clear(self) -> None:
         self.bars, self._target = (), 0
         super().clear()
 
-    def show_all(self) -> None:
-        self.box.setRange(xRange=(0, self._end), yRange=(0, 1), padding=0)
+    def arrange(self) -> None:
+        measure = QFontMetricsF(self.frame.small_font).horizontalAdvance
+        names = max((measure(bar.name) for bar in self.bars), default=0)
+        texts = max((measure(bar.text) for bar in self.bars), default=0)
+        self.frame.reserved = QMarginsF(min(names, _WIDEST_NAME * self.width()) - _GAP, 0, texts + 2, 0)
+        super().arrange()
 
-    def paint_under(self, painter: QPainter) -> None:
-        super().paint_under(painter)
-        area = self.frame.area.adjusted(0, 2, 0, -2)
-        height = min(area.height() / max(len(self.bars), 1), _TALLEST_ROW)
-        font = self.frame.small_font
-        if height < QFontMetricsF(font).height():
+    def paint_over(self, painter: QPainter) -> None:
+        area, font = self.frame.area, self.frame.small_font
+        height = area.height() / max(len(self.bars), 1)
+        if height < QFontMetricsF(font).height() - 2:
             font.setPixelSize(max(7, int(height) - 1))
         painter.setFont(font)
-        metrics = QFontMetricsF(font)
-        if self._target:
-            at = round(area.left() + area.width() * self._target / self._end)
-            painter.setPen(QPen(self.ink, 1, Qt.PenStyle.DashLine))
-            painter.drawLine(at, round(area.top()), at, round(area.bottom()))
+        painter.setPen(faded(0.9))
+        thickness = min(0.7 * height, _THICKEST)
         for number, bar in enumerate(self.bars):
-            line = QRectF(area.left(), area.top() + number * height, area.width(), height)
-            filled = line.adjusted(0, height / 10, 0, -height / 10)
-            filled.setWidth(max(2.0, area.width() * min(bar.length / self._end, 1)))
-            painter.fillRect(filled, tint(bar.colour, 0.35))
-            painter.fillRect(filled.adjusted(filled.width() - 2, 0, 0, 0), QColor(bar.colour))
-            line.adjust(6, 0, -4, 0)
-            room = line.width() - metrics.horizontalAdvance(bar.text) - 8
-            painter.setPen(faded(1))
-            name = metrics.elidedText(bar.name, Qt.TextElideMode.ElideRight, room)
-            painter.drawText(line, _ALIGN.AlignLeft | _ALIGN.AlignVCenter, name)
-            painter.drawText(line, _ALIGN.AlignRight | _ALIGN.AlignVCenter, bar.text)
+            middle = area.top() + (number + 0.5) * height
+            length = max(1.0, area.width() * min(bar.length / self._end, 1))
+            painter.fillRect(
+                QRectF(area.left(), middle - thickness / 2, length, thickness), QColor(bar.colour)
+            )
+            before = QRectF(2, middle - _THICKEST, area.left() - _GAP - 2, 2 * _THICKEST)
+            write(painter, before, Qt.AlignmentFlag.AlignRight, bar.name)
+            after = QRectF(area.right() + _GAP, before.top(), self.width() - area.right(), before.height())
+            write(painter, after, Qt.AlignmentFlag.AlignLeft, bar.text)
+        if self._target:
+            at = area.left() + area.width() * self._target / self._end
+            painter.setPen(QPen(faded(1), 1.2, Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(at, area.top(), at, area.bottom()))
+        super().paint_over(painter)

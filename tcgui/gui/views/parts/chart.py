@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from tcgui.data.cells import Floats, Integers
 from tcgui.gui.plots.colours import HIGHLIGHT
+from tcgui.gui.plots.frame import write
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.plots.ruler import Ruler
 
@@ -41,6 +42,11 @@ def tint(colour: str | QColor, opacity: float) -> QColor:
     return tinted
 
 
+def dot_style(count: int) -> tuple[float, float]:
+    """A size and an opacity at which that many dots can be told apart."""
+    return (7, 1.0) if count <= 60 else (5, 0.8) if count <= 600 else (4, 0.5)
+
+
 class Chart(Plot):
     """All methods take values, not positions. What a log ruler cannot show is left out."""
 
@@ -51,6 +57,7 @@ class Chart(Plot):
         self._points, self._keys = np.empty((0, 2)), np.empty(0, np.int64)
         self._describe: Callable[[int], str] = str
         self._marked: Floats | None = None
+        self._names: dict[int, str] = {}
         super().__init__(title, help_text)
         self.clicked.connect(self._click)
 
@@ -61,7 +68,7 @@ class Chart(Plot):
 
     def clear(self) -> None:
         self._points, self._keys, self._marked = np.empty((0, 2)), np.empty(0, np.int64), None
-        self._describe = str
+        self._describe, self._names = str, {}
         super().clear()
 
     def positions(self, x: ArrayLike, y: ArrayLike) -> Floats:
@@ -92,7 +99,7 @@ class Chart(Plot):
         if len(points) == 0:
             return
         if not size:
-            size, opacity = (7, 1.0) if len(points) <= 60 else (5, 0.8) if len(points) <= 600 else (4, 0.45)
+            size, opacity = dot_style(len(points))
             colour = tint(colour, opacity)
         pen, brush = (pg.mkPen(colour, width=1.6), None) if ring else (None, pg.mkBrush(colour))
         self.add(pg.ScatterPlotItem(pos=points, size=size, pen=pen, brush=brush, antialias=True))
@@ -125,6 +132,10 @@ class Chart(Plot):
         numbers = np.arange(len(points)) if keys is None else np.asarray(keys)
         self._points, self._keys, self._describe = points[known], numbers[known], describe
 
+    def name(self, names: dict[int, str]) -> None:
+        """Write these beside their points, by key. An earlier one wins where two would collide."""
+        self._names = names
+
     def mark(self, key: int | None) -> None:
         found = self._points[self._keys == key]
         self._marked = found[0] if len(found) else None
@@ -138,6 +149,7 @@ class Chart(Plot):
         return QPointF(*self._pixels(self._points[self._keys == key])[0])
 
     def paint_over(self, painter: QPainter) -> None:
+        self._paint_names(painter)
         if self._marked is not None and np.isfinite(self._marked).all():
             centre = QPointF(*self._pixels(self._marked))
             if self.frame.area.adjusted(-1, -1, 1, 1).contains(centre):
@@ -160,11 +172,23 @@ class Chart(Plot):
         here = np.flatnonzero((self._points[order] == self._marked).all(axis=1))
         place = here[-1 if step > 0 else 0] + step if len(here) else 0
         key = int(self._keys[order[np.clip(place, 0, len(order) - 1)]])
-        self.read_out(self._describe(key), self.pixel_of(key))
+        self.announce(self._describe(key), self.pixel_of(key))
         self.step_to(key)
 
     def step_to(self, key: int) -> None:
         self.picked.emit(key)
+
+    def _paint_names(self, painter: QPainter) -> None:
+        painter.setFont(self.frame.small_font)
+        painter.setPen(self.ink)
+        metrics, area, taken = QFontMetricsF(self.frame.small_font), self.frame.area, list[QRectF]()
+        for key, name in self._names.items():
+            at, width = self.pixel_of(key), min(metrics.horizontalAdvance(name) + 2, area.width() / 3)
+            left = at.x() + 9 if at.x() + 9 + width < area.right() else at.x() - 9 - width
+            box = QRectF(left, at.y() - metrics.height() / 2, width, metrics.height())
+            if area.contains(at) and not any(box.intersects(other) for other in taken):
+                write(painter, box, Qt.AlignmentFlag.AlignLeft, name)
+                taken.append(box)
 
     def _pixels(self, positions: Any) -> Floats:
         (low, high), area = np.array(self.box.viewRange()).T, self.frame.area

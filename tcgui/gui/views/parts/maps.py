@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QWidget
 
+from tcgui.data.axis import Axis
 from tcgui.data.cells import Indices
 from tcgui.data.observations import Observations
 from tcgui.gui.document import Document
 from tcgui.gui.plots.census import Section
 from tcgui.gui.plots.heatmap import Heatmap
-from tcgui.gui.plots.ruler import Ruler
+from tcgui.gui.plots.ruler import Ruler, widest_label
 from tcgui.gui.plots.slicing import Slicing
-from tcgui.gui.plots.tiles import Tiles
+from tcgui.gui.plots.tiles import Picture, Tiles
 from tcgui.gui.widgets import row
 from tcgui.progress import check_cancelled
 
 _CELLS_SEARCHED_AN_ENTRY = 8
+_LABELS_SHARE = 0.3
 
 
 def shown_cells(section: Section, tiles: Tiles) -> Indices:
@@ -46,21 +49,43 @@ def shown_cells(section: Section, tiles: Tiles) -> Indices:
     return cells
 
 
+class _Unlabelled(Axis):
+    def label(self, index: int) -> str:
+        return ""
+
+
 class LinkedMaps(QWidget):
     def __init__(self, document: Document, maps: Sequence[Heatmap]) -> None:
         super().__init__()
         self._document, self._maps = document, maps
         self._shown: tuple[Observations, Slicing] | None = None
-        self.setLayout(row(*maps))
+        self._layout = row(*maps)
+        self.setLayout(self._layout)
         for first, second in combinations(maps, 2):
             first.link(second)
         for each in maps:
             each.picked.connect(self._pick)
 
-    def rulers(self, observations: Observations, slicing: Slicing) -> tuple[Ruler, Ruler]:
-        """Begin to show a slice. These are its rows and columns."""
+    def show_slice(
+        self,
+        observations: Observations,
+        slicing: Slicing,
+        sources: Sequence[Callable[[Tiles], Picture]],
+        describe: Callable[[int, int], str],
+    ) -> None:
+        """There is a source for each map. Where room is short, only the first has long row labels."""
         self._shown = observations, slicing
-        return Ruler.of(observations.axes[slicing.rows]), Ruler.of(observations.axes[slicing.columns])
+        axis = observations.axes[slicing.rows]
+        rows, columns = Ruler.of(axis), Ruler.of(observations.axes[slicing.columns])
+        labels = min(round(widest_label(axis, QFontMetricsF(self._maps[0].frame.small_font))), 110)
+        crowded = labels > _LABELS_SHARE * self.width() / len(self._maps)
+        width = (self.width() - labels) // len(self._maps)
+        for number, (each, source) in enumerate(zip(self._maps, sources, strict=True)):
+            bare = crowded and number > 0
+            each.set_map(
+                Ruler(axis=_Unlabelled(axis.name, axis.size)) if bare else rows, columns, source, describe
+            )
+            self._layout.setStretch(number, width + (0 if bare else labels))
 
     def follow_selection(self) -> None:
         if self._shown is not None:

@@ -7,15 +7,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from PySide6.QtCore import Qt, SignalInstance
-from PySide6.QtWidgets import QButtonGroup, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from tcgui.data.observations import Observations
 from tcgui.gui.document import Cell, Document
 from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.plots.controls import Switch
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.views.base import DocumentView
 from tcgui.gui.views.parts.table import Table
-from tcgui.gui.widgets import STRETCH, column, explain, label, row
+from tcgui.gui.widgets import STRETCH, column, label, row
 from tcgui.gui.worker import Background
 
 if TYPE_CHECKING:
@@ -91,9 +92,11 @@ class Page(DocumentView, Generic[Answer]):
             self.mark(self.answer)
 
     def wipe(self) -> None:
+        inner = self.findChildren(Page)
         for plot in self.findChildren(Plot):
-            plot.clear()
-            plot.set_message("Working…")
+            if not any(page.isAncestorOf(plot) for page in inner):
+                plot.clear()
+                plot.set_message("Working…")
         for table in self.findChildren(Table):
             table.show_columns(())
 
@@ -123,38 +126,35 @@ class Page(DocumentView, Generic[Answer]):
 
 
 class PagedView(DocumentView):
-    """A subclass adds its pages, and may say something about the whole result under their buttons."""
+    """A subclass sets its pages, and may say something about the whole result under their buttons."""
 
     gain = ""
 
     def __init__(self, document: Document, *redraw_on: SignalInstance) -> None:
         super().__init__(document, document.result_changed, document.live_changed, *redraw_on)
-        self.pages: dict[str, DocumentView] = {}
-        self.buttons: dict[str, QPushButton] = {}
         self.summary = label(role="muted")
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._group, self._stack, self._buttons = QButtonGroup(self), QStackedWidget(), row()
-        self._buttons.setSpacing(3)
-        self.header = row(self._buttons, STRETCH)
+        self._stack, self.header = QStackedWidget(), row(STRETCH)
         self.top = column(self.header, self.summary)
         layout = column(self.top, self._stack, margin=8)
         layout.setStretch(1, 1)
         self.body.setLayout(layout)
-        self._group.idToggled.connect(self._turn)
 
-    def add_page(self, name: str, page: DocumentView, sentence: str) -> None:
-        self.pages[name] = page
-        self.buttons[name] = explain(QPushButton(name, checkable=True), name, sentence)
-        self._group.addButton(self.buttons[name], self._stack.addWidget(page))
-        self._buttons.addWidget(self.buttons[name])
-        self.buttons[name].setChecked(len(self.pages) == 1)
+    def set_pages(self, *pages: tuple[str, DocumentView, str]) -> None:
+        """Each is its name, the page and a sentence of help."""
+        self.pages = {name: page for name, page, _ in pages}
+        self.switch = Switch("Pages", {name: sentence for name, _, sentence in pages})
+        self.switch.switched.connect(self._turn)
+        self.header.insertWidget(0, self.switch)
+        for page in self.pages.values():
+            self._stack.addWidget(page)
 
     @property
-    def page(self) -> QWidget:
-        return self._stack.currentWidget()
+    def page(self) -> DocumentView:
+        return self.pages[self.switch.value]
 
     def open_page(self, name: str) -> None:
-        self.buttons[name].setChecked(True)
+        self.switch[name].setChecked(True)
 
     def summary_text(self) -> str:
         return ""
@@ -169,7 +169,6 @@ class PagedView(DocumentView):
         self.summary.setText(self.summary_text())
         self.summary.setVisible(bool(self.summary.text()))
 
-    def _turn(self, number: int, checked: bool) -> None:
-        if checked:
-            self._stack.setCurrentIndex(number)
-            self.invalidate()
+    def _turn(self) -> None:
+        self._stack.setCurrentWidget(self.page)
+        self.invalidate()

@@ -17,8 +17,12 @@ from tcgui.data.observations import Observations
 from tcgui.gui.widgets import explain, number_text, tooltip
 
 MOST_ROWS = 2000
-_WIDEST_COLUMN = 220
+_WIDEST_COLUMN = 260
+_NARROWEST_SHORTENED = 90
+_MOST_SNUG_ROWS = 7
 _ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
+_DISPLAY, _TOOLTIP, _ALIGNMENT = map(int, (_ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.TextAlignmentRole))
+_ALIGNMENTS = (_ALIGN.AlignRight | _ALIGN.AlignVCenter, _ALIGN.AlignLeft | _ALIGN.AlignVCenter)
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 
@@ -56,23 +60,19 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: _Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
-    def data(self, index: _Index, role: int = _ROLE.DisplayRole) -> object:
-        if role != _ROLE.DisplayRole and role != _ROLE.TextAlignmentRole:
-            return None
+    def data(self, index: _Index, role: int = _DISPLAY) -> object:
         column = self.columns[index.column()]
-        if role == _ROLE.DisplayRole:
-            return column.text(column.values[self.order[index.row()]])
-        return (_ALIGN.AlignLeft if column.words else _ALIGN.AlignRight) | _ALIGN.AlignVCenter
+        if role == _DISPLAY or (role == _TOOLTIP and column.words):
+            text = column.text(column.values[self.order[index.row()]])
+            return text if role == _DISPLAY else text and tooltip(text)
+        return _ALIGNMENTS[column.words] if role == _ALIGNMENT else None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> object:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
         if orientation is Qt.Orientation.Vertical or section >= len(self.columns):
             return None
         column = self.columns[section]
-        if role == _ROLE.TextAlignmentRole:
-            return (_ALIGN.AlignLeft if column.words else _ALIGN.AlignRight) | _ALIGN.AlignVCenter
-        if role == _ROLE.ToolTipRole:
-            return tooltip(column.help)
-        return column.name if role == _ROLE.DisplayRole else None
+        roles = {_DISPLAY: column.name, _TOOLTIP: tooltip(column.help), _ALIGNMENT: _ALIGNMENTS[column.words]}
+        return roles.get(role)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.beginResetModel()
@@ -91,12 +91,15 @@ class Table(QTableView):
 
     picked = Signal(int)
 
-    def __init__(self, name: str, sentence: str) -> None:
+    def __init__(self, name: str, sentence: str, *, snug: bool = False) -> None:
+        """A `snug` table is no taller than its rows."""
         super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
         explain(self, name, sentence).setToolTip("")
         self._model = _Model(self)
         self._marked: int | None = None
+        self._snug, self._fresh = snug, True
         self.setModel(self._model)
+        self.setStyleSheet("QTableView::item { padding: 0 3px; }")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -113,8 +116,11 @@ class Table(QTableView):
 
     def show_columns(self, columns: Sequence[Column]) -> None:
         header = self.horizontalHeader()
-        self._model.columns, self._marked = columns, None
+        self._model.columns, self._marked, self._fresh = columns, None, True
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        if self._snug and columns:
+            rows = min(self._model.rowCount(), _MOST_SNUG_ROWS)
+            self.setFixedHeight(header.sizeHint().height() + rows * self.rowHeight(0) + 14)
         self._fit_columns()
 
     def text(self, row: int, name: str) -> str:
@@ -129,24 +135,31 @@ class Table(QTableView):
             self.selectRow(int(places[0]))
         else:
             self.clearSelection()
+        if self._fresh and not self._snug:
+            # The first rows are what the table is for, wherever the selection happens to be.
+            self.scrollToTop()
+        self._fresh = False
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        """Each gets what its first rows need, and an equal share of the rest."""
+        """Each gets what its first rows need, and a share of the rest. The widest gives way if it must."""
         measure, widths = self.fontMetrics().horizontalAdvance, []
         for column in self._model.columns:
             texts = [measure(column.text(value)) for value in column.values[:30]]
-            widths.append(min(max([measure(column.name) + 12, *texts]) + 14, _WIDEST_COLUMN))
-        spare = (self.viewport().width() - sum(widths)) // max(len(widths), 1)
+            widths.append(min(max([measure(column.name) + 4, *texts]) + 16, _WIDEST_COLUMN))
+        spare = self.viewport().width() - sum(widths)
+        if spare < 0 and widths:
+            widest = int(np.argmax(widths))
+            widths[widest] = max(widths[widest] + spare, min(widths[widest], _NARROWEST_SHORTENED))
         for number, width in enumerate(widths):
-            self.setColumnWidth(number, width + max(spare, -10))
+            self.setColumnWidth(number, width + max(spare, 0) // len(widths))
 
     def _mark_again(self) -> None:
+        self._fresh = True
         self.mark(self._marked)
-        self.scrollToTop()
 
     def _chosen(self) -> None:
         rows = self.selectionModel().selectedRows()

@@ -20,10 +20,12 @@ class ResultView(PagedView):
         self.chooser, self.mode = SliceChooser(), ModeChoice("Mode", "The mode whose indices are listed.")
         self.slices, self.trust = SlicesPage(document, self.chooser), TrustPage(document, self.chooser)
         self.series, self.support = SeriesPage(document), SupportPage(document, self.mode)
-        self.add_page("Slices", self.slices, "One slice as observed, as completed, and its residuals.")
-        self.add_page("Trust", self.trust, "The status of each cell, and the width of its interval.")
-        self.add_page("Series", self.series, "One fibre, or several in a row, with the fills and their band.")
-        self.add_page("Support", self.support, "Which indices have weak or undetermined cells.")
+        self.set_pages(
+            ("Slices", self.slices, "One slice as observed, as completed, and its residuals."),
+            ("Trust", self.trust, "The status of each cell, and the width of its interval."),
+            ("Series", self.series, "One fibre, or several in a row, with the fills and their band."),
+            ("Support", self.support, "Which indices have weak or undetermined cells."),
+        )
         self.header.addWidget(self.mode.labelled)
         self.top.addWidget(self.chooser)
 

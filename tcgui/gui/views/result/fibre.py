@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 MOST_CELLS = 3000
 _MOST_DIVIDERS = 40
+_BAND = "#a5dcca"
 _DOTS = {
     Status.OBSERVED: ("measured", series_colour(0)),
     Status.SUPPORTED: ("fill", STATUS_COLOURS[Status.SUPPORTED]),
@@ -105,6 +106,8 @@ class FibrePanel(Page[Fibre]):
                 standardised(result, answer.cells, each) for each in (values, lower, upper)
             )
             measure = "standardised"
+        elif result.units.mode is not None:
+            measure = index_text(axes[result.units.mode], stretch.cell[result.units.mode])
         ruler = Ruler.of(axes[moving[0]])
         if stretch.over is not None:
             ruler = replace(ruler, title=f"{ruler.title}, each along {axes[stretch.along].name}")
@@ -129,7 +132,7 @@ class FibrePanel(Page[Fibre]):
             these = status == kind
             chart.spans(x[these], lower[these], upper[these], tint(_DOTS[kind][1], 0.3), answer.step)
         if np.isfinite(lower[status != Status.OBSERVED]).any():
-            key.insert(0, Swatch("90% interval", _band_colour()))
+            key.insert(0, Swatch("90% interval", _BAND))
         chart.line(x, values, faded(0.5), 1)
         for kind, (name, colour) in reversed(_DOTS.items()):
             if (these := status == kind).any():
@@ -143,11 +146,6 @@ class FibrePanel(Page[Fibre]):
     def _pick(self, number: int) -> None:
         if self.answer is not None:
             self.select(self.answer.result.observations, self.answer.cells[number].tolist())
-
-
-def _band_colour() -> str:
-    colour = tint(_DOTS[Status.SUPPORTED][1], 1)
-    return (colour.darker(220) if faded(0).lightness() < 128 else colour.lighter(145)).name()
 
 
 def _describe(fibre: Fibre, modes: list[int], number: int) -> str:

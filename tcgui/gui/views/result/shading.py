@@ -46,6 +46,13 @@ class Scales:
     def level(self, cells: Indices, values: Floats) -> Floats:
         return standardised(self.result, cells, values) if self.mixed else values
 
+    def miss(self, cells: Indices, measured: Floats) -> Floats:
+        """Where sizes span decades it is a percentage, or the small cells would all look exact."""
+        residuals = measured - self.result.fitted(cells)
+        if self.values.log:
+            return 100 * residuals / np.maximum(measured, self.values.low)
+        return self.distance(cells, residuals)
+
     def distance(self, cells: Indices, values: Floats) -> Floats:
         units = self.result.units
         return values / units.spread[units.slice_of(cells)] if self.mixed else values
@@ -65,18 +72,19 @@ def scales_of(result: Result, quantity: int | None) -> Scales:
     cells = of_quantity(observations.indices, _ENTRIES_FOR_SCALE)
     holes = of_quantity(some_holes(observations), _HOLES_FOR_SCALE)
     measured, fills = observations.at(cells), result.at(holes)
+    scales = replace(scales, values=_spanning(scales.level(cells, measured), title))
+    widths = scales.distance(holes, fills.upper - fills.lower)
     return replace(
         scales,
-        values=_spanning(scales.level(cells, measured), title),
-        residuals=Scale.centred(scales.distance(cells, measured - result.fitted(cells)), title),
-        widths=_spanning(scales.distance(holes, fills.upper - fills.lower), title),
+        residuals=Scale.centred(scales.miss(cells, measured), "%" if scales.values.log else title),
+        widths=_spanning(widths[widths > 0], title),
     )
 
 
 def _spanning(values: Floats, title: str) -> Scale:
     scale = Scale.spanning(values, title)
-    if spans_decades(values[~np.isnan(values)]):
-        return replace(scale, title=f"{title} (log)".strip(), log=True)
+    if spans_decades(values):
+        return replace(scale, title=f"{title}, log" if title else "log", log=True)
     return scale
 
 
@@ -136,8 +144,7 @@ class Sheet:
 
     @cached_property
     def _residuals(self) -> Floats:
-        cells, values = self._entries
-        return self.scales.distance(cells, values - self.scales.result.fitted(cells))
+        return self.scales.miss(*self._entries)
 
     def _averaged(self, tiles: Tiles, values: Floats, scale: Scale) -> Picture:
         section = self._section

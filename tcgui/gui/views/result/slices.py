@@ -59,10 +59,9 @@ class SlicesPage(_MapsPage):
 
     def draw(self, answer: Scales) -> None:
         sheet, observations = Sheet(answer, self._chooser.slicing), answer.result.observations
-        rulers = self._maps.rulers(observations, sheet.slicing)
-        self.observed.set_map(*rulers, sheet.observed, sheet.describe)
-        self.completed.set_map(*rulers, sheet.completed, sheet.describe)
-        self.residuals.set_map(*rulers, sheet.residuals, sheet.describe)
+        self._maps.show_slice(
+            observations, sheet.slicing, (sheet.observed, sheet.completed, sheet.residuals), sheet.describe
+        )
         self.observed.set_key(answer.values)
         self.residuals.set_key(answer.residuals)
         excluded = [NOT_APPLICABLE_SWATCH] if observations.excluded else []
@@ -83,9 +82,7 @@ class TrustPage(_MapsPage):
 
     def draw(self, answer: Scales) -> None:
         sheet, observations = Sheet(answer, self._chooser.slicing), answer.result.observations
-        rulers = self._maps.rulers(observations, sheet.slicing)
-        self.statuses.set_map(*rulers, sheet.statuses, sheet.describe)
-        self.widths.set_map(*rulers, sheet.widths, sheet.describe)
+        self._maps.show_slice(observations, sheet.slicing, (sheet.statuses, sheet.widths), sheet.describe)
         possible = [status for status in Status if status != Status.EXCLUDED or observations.excluded]
         self.statuses.set_key(*(Swatch(STATUS_NAMES[status], STATUS_COLOURS[status]) for status in possible))
         self.widths.set_key(answer.widths, Swatch("no interval", MISSING_SWATCH.colour))

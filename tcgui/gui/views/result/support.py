@@ -109,17 +109,13 @@ class SupportPage(Page[Support]):
         present = [status for status in _STACKED if shares[:, status].any()]
         for status in present:
             top, colour = floor + 100 * shares[:, status], tint(STATUS_COLOURS[status], 1)
-            chart.spans(places, floor, top, colour, 0.85 if count <= 80 else 1)
+            chart.spans(places, floor, top, colour, 0.85 if count <= 80 else 1.2)
             floor = top
         chart.set_key(*(Swatch(STATUS_NAMES[status], STATUS_COLOURS[status]) for status in present))
         doubt = 100 * (shares[:, Status.WEAK] + shares[:, Status.UNDETERMINED])
         chart.offer(places, doubt, lambda number: index_text(axis, answer.indices[number]))
 
-        caption = (
-            f"Weak or undetermined cells: in {answer.doubted:,} of the {axis.size:,} indices of {axis.name}"
-        )
-        caption += "" if answer.exact else ", going by a random sample of the holes"
-        self.caption.setText(caption + (f". The first {count:,} are listed." if count < axis.size else "."))
+        self.caption.setText(_caption(answer))
         columns = [label_column(axis, answer.indices)]
         for status in (Status.OBSERVED, Status.WEAK, Status.UNDETERMINED):
             name = STATUS_NAMES[status]
@@ -142,6 +138,14 @@ class SupportPage(Page[Support]):
     def _pick(self, number: int) -> None:
         if (answer := self.answer) is not None:
             self.select_index(answer.result.observations, answer.mode, int(answer.indices[number]))
+
+
+def _caption(support: Support) -> str:
+    axis = support.result.observations.axes[support.mode]
+    count = f"{support.doubted:,} of {axis.size:,}" if support.doubted else "None of the"
+    sampled = "" if support.exact else ", going by a random sample of the holes"
+    listed = f" {len(support.indices):,} are listed." if len(support.indices) < axis.size else ""
+    return f"{count} indices of {axis.name} have weak or undetermined cells{sampled}.{listed}"
 
 
 def _reason(code: int) -> str:

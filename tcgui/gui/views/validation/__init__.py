@@ -17,9 +17,11 @@ class ValidationView(PagedView):
     def __init__(self, document: Document) -> None:
         super().__init__(document, document.trial_finished, document.observations_changed)
         self.accuracy, self.path, self.trial = AccuracyPage(document), PathPage(document), TrialPage(document)
-        self.add_page("Accuracy", self.accuracy, "Error and coverage on held-out cells, beside baselines.")
-        self.add_page("Rank and ridge", self.path, "The models that were tried. Click one to use it.")
-        self.add_page("Test me", self.trial, "How a region that you hid was refilled.")
+        self.set_pages(
+            ("Accuracy", self.accuracy, "Error and coverage on held-out cells, beside baselines."),
+            ("Rank and ridge", self.path, "The models that were tried. Click one to use it."),
+            ("Test me", self.trial, "How a region that you hid was refilled."),
+        )
         self._followed = False
         document.trial_finished.connect(self._open_trial)
         if document.trial is not None:

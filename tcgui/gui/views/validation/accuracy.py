@@ -5,8 +5,6 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QGridLayout
-
 from tcgui.gui.document import Document
 from tcgui.gui.glossary import RELATIVE_ERROR_HELP
 from tcgui.gui.plots.colours import series_colour
@@ -16,13 +14,14 @@ from tcgui.gui.views.parts.agreement import AgreementChart
 from tcgui.gui.views.parts.bars import Bar, Bars
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.validation.holding import CoverageBars, Holding, holding_of
-from tcgui.gui.widgets import number_text, share_text
+from tcgui.gui.widgets import column, number_text, row, share_text
 from tcgui.workflow.summary import validation_text
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
 
 _FILLS, _PART = series_colour(2), series_colour(0)
+_ROWS_OF_FRAME = 5
 
 
 def _held_out(result: Result) -> Holding:
@@ -41,12 +40,11 @@ class AccuracyPage(Page[Holding]):
         self.errors = Bars("Held-out error", f"{RELATIVE_ERROR_HELP} The fills should beat the baselines.")
         self.coverage = CoverageBars()
         self.weights = Bars("Weight of each part", "The fills are a weighted mean of these estimates.")
-        grid = QGridLayout(self.body)
-        grid.setContentsMargins(0, 0, 0, 0)
-        for number, plot in enumerate((self.agreement, self.errors, self.coverage, self.weights)):
-            grid.addWidget(plot, *divmod(number, 2))
-        grid.setRowStretch(0, 4)
-        grid.setRowStretch(1, 3)
+        left = column(self.agreement, self.coverage)
+        left.setStretch(0, 5)
+        left.setStretch(1, 3)
+        self._right = column(self.errors, self.weights)
+        self.body.setLayout(row(left, self._right))
 
     def empty_text(self) -> str:
         return super().empty_text() or ("" if self.result.validation else validation_text(self.result))
@@ -71,8 +69,10 @@ class AccuracyPage(Page[Holding]):
             errors += [(p.name, p.relative_error, colour) for p in group if p.relative_error is not None]
         self.errors.show_bars(
             [Bar(name, error, number_text(error, 3), colour) for name, error, colour in errors],
-            "RMSE in standard deviations",
+            "relative error",
         )
+        for place, plot in enumerate((self.errors, self.weights)):
+            self._right.setStretch(place, len(plot.bars) + _ROWS_OF_FRAME)
         self.errors.set_key(*(swatch for swatch in key if any(swatch.colour == each[2] for each in errors)))
 
     def mark(self, answer: Holding) -> None:

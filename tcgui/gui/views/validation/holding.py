@@ -22,6 +22,7 @@ _PROMISED = 0.9
 _THIRDS = ("low fills", "middle fills", "high fills")
 _FEWEST_TO_SPLIT = 60
 _TOLERATED = 0.05
+_ENOUGH, _SHORT = series_colour(2), series_colour(3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +58,11 @@ class CoverageBars(Bars):
         for name, share, count in holding.coverage:
             # A small group strays from 90% by chance.
             allowed = max(_TOLERATED, 2 * np.sqrt(_PROMISED * (1 - _PROMISED) / count))
-            colour = series_colour(3 if share < _PROMISED - allowed else 2)
+            colour = _SHORT if share < _PROMISED - allowed else _ENOUGH
             bars.append(Bar(f"{name} ({count:,})", 100 * share, share_text(share), colour))
         self.show_bars(bars, "share of cells (%)", 100, 100 * _PROMISED)
         if bars:
-            self.set_key(Swatch("90% promised", self.ink.name(), "dash"))
+            short = [Swatch("too few inside", _SHORT)] if any(bar.colour == _SHORT for bar in bars) else []
+            self.set_key(Swatch("90% promised", self.ink.name(), "dash"), *short)
         else:
             self.set_message("There are no intervals")
