@@ -135,10 +135,11 @@ class SliceChooser(QWidget):
         return Slicing(*self._modes, tuple(fixed))
 
     def set_axes(self, axes: Sequence[Axis]) -> None:
-        """The choice stays if the modes have the same names as before, as they do after most edits."""
+        """The choice stays if the modes are the same as before, as they are after most edits."""
         if axes is self._axes:
             return
-        same = [axis.name for axis in axes] == [axis.name for axis in self._axes]
+        renamed = sum(new.name != old.name for new, old in zip(axes, self._axes, strict=False))
+        same = len(axes) == len(self._axes) and renamed <= 1
         self._axes = axes
         self.blockSignals(True)
         for axis, chooser in zip(axes, self.indices, strict=False):

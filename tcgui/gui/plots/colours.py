@@ -46,11 +46,18 @@ _STOPS = {
     "sparse": ["#4a9fd8", "#2b69b3", "#24398c", "#161657", "#08081f"],
 }
 _STEPS = 256
-_SAMPLE = 200_000
+_SAMPLE = 50_000
+_DECADES_FOR_LOGARITHMS = 2.0
 
 
 def series_colour(number: int) -> str:
     return SERIES[number % len(SERIES)]
+
+
+def tint(colour: str | QColor, opacity: float) -> QColor:
+    tinted = QColor(colour)
+    tinted.setAlphaF(opacity)
+    return tinted
 
 
 def pixel(colour: str) -> np.uint32:
@@ -80,12 +87,14 @@ class Scale:
     @classmethod
     def spanning(cls, values: Floats, title: str = "") -> Scale:
         """Covers all but the most extreme values, so that one spike does not flatten the picture."""
-        return cls(*_usual_range(values), title)
+        finite = _finite_sample(values)
+        log = spans_decades(finite)
+        return cls(*_usual_range(finite), f"{title} (log)".strip() if log else title, log=log)
 
     @classmethod
     def centred(cls, values: Floats, title: str = "") -> Scale:
         """A diverging scale with zero in its middle."""
-        reach = max(abs(end) for end in _usual_range(values))
+        reach = max(abs(end) for end in _usual_range(_finite_sample(values)))
         return cls(-reach, reach, title, "diverging")
 
     def pixels(self, values: Floats, excluded: Flags | None = None) -> Pixels:
@@ -102,11 +111,22 @@ class Scale:
         return pixels
 
 
-def _usual_range(values: Floats) -> tuple[float, float]:
+def spans_decades(values: Floats) -> bool:
+    """Whether a linear scale would press most of these values into one end."""
+    if len(values) == 0 or not (values > 0).all():
+        return False
+    low, middle, high = np.log10(np.quantile(values, (0.01, 0.5, 0.99)))
+    return bool(high - low > _DECADES_FOR_LOGARITHMS and high - middle > 1)
+
+
+def _finite_sample(values: Floats) -> Floats:
     flat = np.ravel(values)
     if len(flat) > _SAMPLE:
         flat = flat[np.random.default_rng(0).integers(len(flat), size=_SAMPLE)]
-    flat = flat[np.isfinite(flat)]
+    return flat[np.isfinite(flat)]
+
+
+def _usual_range(flat: Floats) -> tuple[float, float]:
     if len(flat) == 0:
         return 0.0, 1.0
     for low, high in (np.quantile(flat, (0.005, 0.995), method="nearest"), (flat.min(), flat.max())):

@@ -26,13 +26,6 @@ def finish_drawing(widget: QWidget) -> None:
         QCoreApplication.processEvents(flags.ExcludeUserInputEvents)
 
 
-def figures(widget: QWidget) -> list[tuple[str, bytes]]:
-    """The title and PNG of each plot on view inside a shown widget."""
-    finish_drawing(widget)
-    plots = [plot for plot in widget.findChildren(QGraphicsView) if plot.isVisibleTo(widget)]
-    return [(plot.accessibleName(), png_of(plot)) for plot in plots]
-
-
 def image_of(plot: QGraphicsView) -> QImage:
     image = QImage(plot.size() * _PNG_SCALE, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_PNG_SCALE)

@@ -18,7 +18,7 @@ Range = tuple[float, float]
 
 _PAD = 8
 _TICK = 4
-_WIDEST_LABEL = 150
+_WIDEST_LABEL = 128
 _ALIGN = Qt.AlignmentFlag
 
 

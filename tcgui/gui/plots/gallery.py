@@ -63,7 +63,9 @@ class Gallery(Plot):
         self._background = Background(self)
 
     def set_panels(self, panels: Sequence[Panel]) -> None:
-        self.panels, self._drawn, self._asked, self.marked = panels, [], [], None
+        self._background.cancel()
+        self.panels, self.marked = panels, None
+        self._drawn, self._asked, self._frames, self.areas = [], [], [], []
         self.arrange()
 
     def mark(self, number: int | None) -> None:

@@ -76,7 +76,7 @@ class Heatmap(Plot):
 
     def clear(self) -> None:
         self._background.cancel()
-        self._source = self._describe = self.drawn = self.marked = None
+        self._source = self._describe = self.drawn = self.marked = self._raster = None
         super().clear()
 
     def mark(self, cell: tuple[int, int] | None) -> None:
@@ -178,6 +178,9 @@ class Heatmap(Plot):
         row, column = self.position_at(pixel)
         return self._describe(self.frame.y.index(row), self.frame.x.index(column))
 
+    def click(self, pixel: QPointF) -> None:
+        self._pick(*self.position_at(pixel))
+
     def drag(self, start: QPointF, previous: QPointF, now: QPointF) -> None:
         self.box.translateBy(np.subtract(self.point_at(previous), self.point_at(now))[::-1].tolist())
 
@@ -200,7 +203,7 @@ class Heatmap(Plot):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
         if pressed is not None and self._dragged is None:
-            self._pick(*self.position_at(event.position()))
+            self.click(event.position())
         elif pressed is not None:
             self.drop()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from tcgui.data.cells import Floats, Integers
@@ -18,7 +18,7 @@ from tcgui.gui.plots.heatmap import Heatmap
 from tcgui.gui.plots.shading import Counted, Shading
 from tcgui.gui.plots.slicing import Slicing, first_modes, index_text
 from tcgui.gui.plots.survey import Survey
-from tcgui.gui.plots.tiles import Tiles, tile_at_pixels
+from tcgui.gui.plots.tiles import RING_RADIUS, Tiles, ring_centres, tile_at_pixels
 from tcgui.gui.widgets import number_text, share_text
 from tcgui.gui.worker import Background
 
@@ -49,11 +49,14 @@ def _with_bars(shading: Shading, tiles: Tiles) -> _WithBars:
 
 
 class MaskMap(Heatmap):
+    located = Signal(object)
+    """The lone hole or observation whose ring the user clicked, as a cell of the tensor."""
+
     def __init__(self) -> None:
         super().__init__("", _HELP)
         self.setAccessibleName("Map of the observations")
         self.frame.reserved = QMarginsF(0, _COLUMN_BARS + _GAP, _ROW_BARS + _GAP, 0)
-        self._surveying = Background(self)
+        self._surveying, self._locating = Background(self), Background(self)
 
     def show_observations(
         self, observations: Observations, rows: int | None = None, columns: int | None = None
@@ -73,6 +76,7 @@ class MaskMap(Heatmap):
 
     def clear(self) -> None:
         self._surveying.cancel()
+        self._locating.cancel()
         super().clear()
 
     def text_at(self, pixel: QPointF) -> str:
@@ -88,15 +92,26 @@ class MaskMap(Heatmap):
                 return f"{index_text(survey.observations.axes[mode], index)}\n{text}"
         return super().text_at(pixel)
 
+    def click(self, pixel: QPointF) -> None:
+        super().click(pixel)
+        if self.drawn is None or (picture := self._picture) is None:
+            return
+        tiles = self.drawn[0]
+        rings = ring_centres(tiles, picture, *self.ranges, self.frame.area)
+        distances = {tile: QLineF(centre, pixel).length() for tile, centre in rings.items()}
+        if distances and distances[nearest := min(distances, key=distances.__getitem__)] <= RING_RADIUS + 2:
+            self._locating.run(
+                partial(picture.shading.lone_cell, tiles, nearest, picture.lone_holes), self.located.emit
+            )
+
     def paint_under(self, painter: QPainter) -> None:
         super().paint_under(painter)
         if self.drawn is None or (picture := self._picture) is None:
             return
         slicing, ratio = picture.shading.slicing, painter.device().devicePixelRatio()
         x_range, y_range = self.ranges
-        (beside, above), best = self._bar_areas, picture.shading.survey.best_coverage
-        # In sparse data, bars that ran to 100% would all be empty. They run to the highest count.
-        ends = [1.0 if not 0 < best[mode] < 0.25 else best[mode] for mode in (slicing.rows, slicing.columns)]
+        (beside, above), survey = self._bar_areas, picture.shading.survey
+        ends = [survey.bar_ends[mode] for mode in (slicing.rows, slicing.columns)]
         for side, (area, span) in enumerate(((beside, y_range), (above, x_range))):
             size = (area.size() * ratio).toSize()
             along, depth = (size.width(), size.height()) if side else (size.height(), size.width())
@@ -106,11 +121,11 @@ class MaskMap(Heatmap):
         painter.setFont(self.frame.small_font)
         painter.setPen(faded(0.65))
         align, line = Qt.AlignmentFlag, painter.fontMetrics().height()
-        corner = QRectF(beside.left() - 3, above.top(), _ROW_BARS + 14, above.height() + 2)
-        painter.drawText(corner.adjusted(3, 0, 0, 0), align.AlignLeft | align.AlignBottom, "coverage")
-        most = [picture.shading.survey.most_observed[mode] for mode in (slicing.rows, slicing.columns)]
+        most = [survey.most_observed[mode] for mode in (slicing.rows, slicing.columns)]
         texts = ["100%" if end == 1 else f"{count:,}" for end, count in zip(ends, most, strict=True)]
-        painter.drawText(QRectF(corner.left() + 3, above.top() - line / 3, corner.width(), line), texts[1])
+        corner = QRectF(beside.left(), above.top() - line / 3, _ROW_BARS + 12, above.height() + line / 3 + 2)
+        painter.drawText(corner, align.AlignLeft | align.AlignTop, texts[1])
+        painter.drawText(corner, align.AlignLeft | align.AlignBottom, "observed")
         below = QRectF(beside.left() - 20, beside.bottom() + 5, _ROW_BARS + 24, line)
         painter.drawText(below, align.AlignRight, texts[0])
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tcgui.data.cells import Flags, Floats, Integers
+from tcgui.data.cells import Flags, Floats, Integers, block_cells
 from tcgui.diagnostics.connectivity import Blocks
 from tcgui.gui.plots.census import Census, Section
 from tcgui.gui.plots.colours import (
@@ -31,6 +31,7 @@ from tcgui.gui.plots.tiles import Picture, Tiles
 _MOST_RINGS = 12
 _FEWEST_TILES_TO_RING = 100
 _SPARSE = 0.01
+_TILES_FOR_SCALE = 512
 _UNTESTED = "#8795a8"
 
 Entries = tuple[Swatch | Scale, ...]
@@ -50,6 +51,8 @@ class Counted(Picture):
     applicable: Floats
     means: Floats | None
     """What the colours stand for, if they stand for values."""
+    lone_holes: bool
+    """Any rings are round holes, not observations."""
 
 
 @dataclass(frozen=True)
@@ -86,16 +89,45 @@ class Shading:
         if self.survey.observations.excluded:
             pixels[~seen & (applicable == 0)] = pixel(NOT_APPLICABLE)
             key = (*key, NOT_APPLICABLE_SWATCH)
-        ringed = None
+        ringed, lone_holes = (
+            None,
+            _are_few(observed < applicable),
+        )
         if max(tiles.shape) >= _FEWEST_TILES_TO_RING or max(tiles.steps) > 1:
-            for name, odd in (("lone hole", observed < applicable), ("lone observation", seen)):
-                if _are_few(odd):
-                    ringed, key = odd, (*key, Swatch(name, RING, "ring"))
-                    break
+            ringed = observed < applicable if lone_holes else seen if _are_few(seen) else None
+        if ringed is not None:
+            key = (*key, Swatch("lone hole" if lone_holes else "lone observation", RING, "ring"))
         message = "" if len(section.observed.rows) else "No observations"
         return Counted(
-            pixels, message, ringed, key=key, observed=observed, applicable=applicable, means=means
+            pixels,
+            message,
+            ringed,
+            key=key,
+            observed=observed,
+            applicable=applicable,
+            means=means,
+            lone_holes=lone_holes,
         )
+
+    def lone_cell(self, tiles: Tiles, tile: tuple[int, int], hole: bool) -> tuple[int, ...] | None:
+        """A hole, or else an observation, in a tile."""
+        section, observations = self._section, self.survey.observations
+        spans = [edges[at : at + 2].tolist() for edges, at in zip(tiles.edges, tile, strict=True)]
+        if hole:
+            parts: list[int | slice | Integers] = [
+                slice(None) if at is None else at for at in self.slicing.fixed
+            ]
+            for mode, (first, end) in zip((self.slicing.rows, self.slicing.columns), spans, strict=True):
+                order = self.survey.orders[mode]
+                parts[mode] = slice(first, end) if order is None else order[first:end]
+            cells = block_cells(parts, observations.shape)[0]
+            cells = cells[(observations.find(cells) < 0) & ~observations.is_excluded(cells)]
+        else:
+            (top, bottom), (left, right) = spans
+            rows, columns = section.observed.rows, section.observed.columns
+            inside = (top <= rows) & (rows < bottom) & (left <= columns) & (columns < right)
+            cells = observations.indices[section.chosen][inside]
+        return tuple(cells[0].tolist()) if len(cells) else None
 
     def _shares(self, tiles: Tiles, observed: Integers, applicable: Floats) -> tuple[Pixels, Entries]:
         if not self.slicing.pooled and tiles.steps == (1, 1):
@@ -103,7 +135,7 @@ class Shading:
         observations = self.survey.observations
         if len(observations) < _SPARSE * observations.size:
             most = 10.0 ** max(1, round(np.log10(len(observations) + 1)) - 3)
-            scale = Scale(1, most, "observations a spot", "sparse", log=True)
+            scale = Scale(1, most, "observations per dot", "sparse", log=True)
             return scale.pixels(observed.astype(np.float64)), (scale,)
         scale = Scale(0, 100, "% observed", "share")
         pixels = scale.pixels(100.0 * observed / np.maximum(applicable, 1))
@@ -124,9 +156,15 @@ class Shading:
     def _scale(self) -> Scale:
         if self.errors is not None and self.colouring is Colouring.ERRORS:
             return Scale.centred(self.errors.observations.values, "fill − measured")
-        if self.colouring is Colouring.VALUES or len(self._section.observed.rows) == 0:
+        section = self._section
+        if self.colouring is Colouring.VALUES or len(section.observed.rows) == 0:
             return self.survey.scale
-        return Scale.spanning(self.survey.observations.values[self._section.chosen], self.survey.value_title)
+        if not self.slicing.pooled:
+            return Scale.spanning(self.survey.observations.values[section.chosen], self.survey.value_title)
+        whole = Tiles.covering(section.observed.shape, _TILES_FOR_SCALE, _TILES_FOR_SCALE)
+        return Scale.spanning(
+            section.means(whole, section.observed.totals(whole)), f"mean {self.survey.value_title}"
+        )
 
     @cached_property
     def _block_numbers(self) -> Plane:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -17,6 +17,8 @@ from tcgui.gui.plots.colours import Scale
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.plots.slicing import Slicing
 
+_LEAST_FULL_BAR = 0.1
+
 
 class Order(StrEnum):
     STORED = "As stored"
@@ -27,6 +29,7 @@ class Order(StrEnum):
 @dataclass(frozen=True, eq=False)
 class Survey:
     census: Census
+    order: Order
     coverage: tuple[Floats, ...]
     """For each mode, the observed share of the slice at each position."""
     orders: tuple[Integers | None, ...]
@@ -41,9 +44,9 @@ class Survey:
         elif order is Order.BLOCK and blocks is not None:
             keys = [np.where(numbers < 0, len(blocks), numbers) for numbers in blocks.numbers]
         else:
-            return cls(census, shares, (None,) * len(shares))
+            return cls(census, Order.STORED, shares, (None,) * len(shares))
         orders = tuple(np.argsort(key, kind="stable") for key in keys)
-        return cls(census, tuple(each[by] for each, by in zip(shares, orders, strict=True)), orders)
+        return cls(census, order, tuple(each[by] for each, by in zip(shares, orders, strict=True)), orders)
 
     @property
     def observations(self) -> Observations:
@@ -54,8 +57,10 @@ class Survey:
         return tuple(None if order is None else _inverse(order) for order in self.orders)
 
     @cached_property
-    def best_coverage(self) -> tuple[float, ...]:
-        return tuple(float(np.fmax.reduce(shares, initial=0)) for shares in self.coverage)
+    def bar_ends(self) -> tuple[float, ...]:
+        """For each mode, the share at which its bars end. In sparse data 100% would leave them empty."""
+        best = (float(np.fmax.reduce(shares, initial=0)) for shares in self.coverage)
+        return tuple(share if 0 < share < _LEAST_FULL_BAR else 1.0 for share in best)
 
     @cached_property
     def most_observed(self) -> tuple[int, ...]:
@@ -76,7 +81,9 @@ class Survey:
 
     @cached_property
     def _rulers(self) -> list[Ruler]:
-        return list(map(Ruler.of, self.observations.axes, self.orders))
+        rulers = map(Ruler.of, self.observations.axes, self.orders)
+        suffix = "" if self.order is Order.STORED else f", {self.order.lower()}"
+        return [replace(ruler, title=ruler.title + suffix) for ruler in rulers]
 
     def section(self, slicing: Slicing) -> Section:
         return Section(self.census, slicing, self.positions)

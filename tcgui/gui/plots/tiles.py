@@ -16,6 +16,7 @@ from tcgui.gui.plots.key import Swatch
 
 TILE_PIXELS = 1.5
 """The least width of a tile."""
+RING_RADIUS = 7
 _HATCH_PIXELS = 4
 
 
@@ -100,18 +101,21 @@ def rasterise(tiles: Tiles, picture: Picture, x: Range, y: Range, size: QSize, r
     return QImage(pixels.data, size.width(), size.height(), QImage.Format.Format_RGB32).copy()
 
 
+def ring_centres(
+    tiles: Tiles, picture: Picture, x: Range, y: Range, area: QRectF
+) -> dict[tuple[int, int], QPointF]:
+    """The pixel at the middle of each ringed tile."""
+    ringed = [] if picture.ringed is None else np.argwhere(picture.ringed).tolist()
+    rows, columns = ((edges[:-1] + edges[1:] - 1) / 2 for edges in tiles.edges)
+    return {(row, column): pixel_in(area, x, y, rows[row], columns[column]) for row, column in ringed}
+
+
 def paint_rings(painter: QPainter, tiles: Tiles, picture: Picture, x: Range, y: Range, area: QRectF) -> None:
-    if picture.ringed is None:
-        return
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for row, column in np.argwhere(picture.ringed):
-        middle = (
-            tiles.row_edges[row : row + 2].mean() - 0.5,
-            tiles.column_edges[column : column + 2].mean() - 0.5,
-        )
+    for centre in ring_centres(tiles, picture, x, y, area).values():
         for colour, width in (("white", 3.5), (RING, 2)):
             painter.setPen(QPen(QColor(colour), width))
-            painter.drawEllipse(pixel_in(area, x, y, *middle), 7, 7)
+            painter.drawEllipse(centre, RING_RADIUS, RING_RADIUS)
 
 
 def pixel_in(area: QRectF, x: Range, y: Range, row: float, column: float) -> QPointF:

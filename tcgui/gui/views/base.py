@@ -6,13 +6,14 @@ from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from tcgui.diagnostics.finding import Place
+from tcgui.diagnostics.finding import Place, View
 from tcgui.gui.document import Document
-from tcgui.gui.plots import export
 from tcgui.gui.theme import theme
 from tcgui.gui.widgets import label
 
 NO_DATA = "Open a file or a sample to begin."
+TRIAL_PLACE = Place(View.VALIDATION)
+"""The details of the last Test me. It is told from a finding's place by identity."""
 
 
 class DocumentView(QWidget):
@@ -61,10 +62,6 @@ class DocumentView(QWidget):
     def invalidate(self) -> None:
         self._outdated = True
         self._timer.start()
-
-    def figures(self) -> list[tuple[str, bytes]]:
-        """The title and PNG of each plot. The view must be shown, if only off screen."""
-        return export.figures(self)
 
     def showEvent(self, _: QShowEvent) -> None:
         self._catch_up()

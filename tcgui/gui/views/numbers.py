@@ -10,10 +10,9 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker
 from tcgui.completion.status import Status
 from tcgui.gui.document import Document
 from tcgui.gui.plots.chooser import LabelBox, SliceChooser
-from tcgui.gui.plots.colours import STATUS_COLOURS
 from tcgui.gui.plots.controls import Line, Options
 from tcgui.gui.views.base import DocumentView
-from tcgui.gui.views.numbers_cells import tint
+from tcgui.gui.views.numbers_cells import TINTS
 from tcgui.gui.views.numbers_model import status_name
 from tcgui.gui.views.numbers_sheet import Quantity, Sheet
 from tcgui.gui.views.numbers_table import NumbersTable
@@ -47,19 +46,21 @@ class NumbersView(DocumentView):
         self.note = Line()
         self._key = {status: label(wrap=False) for status in Status if status is not Status.OBSERVED}
         for status, swatch in self._key.items():
-            colour = ", ".join(map(str, tint(STATUS_COLOURS[status]).getRgb()))
+            colour = ", ".join(map(str, TINTS[status].getRgb()))
             swatch.setStyleSheet(
                 f"QLabel {{ background: rgba({colour}); padding: 2px 6px; border-radius: 3px }}"
             )
         going = label("Go to", "muted"), self.go_to_row, self.go_to_column
         top = row(label("Show", "muted"), self.quantity, STRETCH, *going, STRETCH, self.copy)
         bottom = row(*self._key.values(), self.note)
+        bottom.setStretchFactor(self.note, 1)
         self.body.setLayout(column(top, self.chooser, self.table, bottom, margin=8))
 
         self.chooser.changed.connect(self._slice_chosen)
         self.quantity.activated.connect(self.invalidate)
         self.table.told.connect(self.note.say)
         self.table.selectionModel().currentChanged.connect(self._moved)
+        document.observations_changed.connect(self.table.numbers.forget)
         self.go_to_row.valueChanged.connect(self._go)
         self.go_to_column.valueChanged.connect(self._go)
 

@@ -6,18 +6,14 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from tcgui.completion.status import Status
-from tcgui.gui.plots.colours import HIGHLIGHT, STATUS_COLOURS
+from tcgui.gui.plots.colours import HIGHLIGHT, STATUS_COLOURS, tint
 from tcgui.gui.theme import theme
 from tcgui.gui.views.numbers_model import RIGHT, Index, NumbersModel
 
+_OPACITY = 0.35
+TINTS = [tint(colour, _OPACITY) for colour in STATUS_COLOURS]
+"""By `Status`, and faint enough to read either theme's text on."""
 _SELECTED = QStyle.StateFlag.State_Selected
-
-
-def tint(colour: str) -> QColor:
-    """Faint enough to read the theme's text on."""
-    faint = QColor(colour)
-    faint.setAlphaF(0.35)
-    return faint
 
 
 class CellPainter(QStyledItemDelegate):
@@ -26,16 +22,15 @@ class CellPainter(QStyledItemDelegate):
     def __init__(self, table: QTableView, numbers: NumbersModel) -> None:
         super().__init__(table)
         self._table, self._numbers = table, numbers
-        self._tints = list(map(tint, STATUS_COLOURS))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         box = option.rect
         if option.state & _SELECTED:
-            painter.fillRect(box, tint(theme().colours.accent))
+            painter.fillRect(box, tint(theme().colours.accent, _OPACITY))
         if (cell := self._numbers.cell(index)) is not None:
             text, status = cell
             if status is not Status.OBSERVED:
-                painter.fillRect(box, self._tints[status])
+                painter.fillRect(box, TINTS[status])
             # A number with digits cut off would be read as another.
             fits = option.fontMetrics.horizontalAdvance(text) <= box.width() - 6
             painter.setPen(theme().colours.text)

@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
 from tcgui.completion.status import Status
+from tcgui.data.axis import Axis
 from tcgui.gui.views.numbers_sheet import Quantity, Sheet
 from tcgui.gui.widgets import number_text, tooltip
 from tcgui.gui.worker import Background
@@ -62,15 +63,23 @@ class NumbersModel(QAbstractTableModel):
         self.first = (0, 0)
         """The indices of the first row and column."""
         self._counts = (0, 0)
+        self._axes: list[Axis] = []
         self._cells: dict[tuple[int, int], tuple[str, Status]] = {}
         self._asked: tuple[Sheet, range, range] | None = None
         self._background = Background(self)
 
     def show(self, sheet: Sheet) -> None:
         """The table keeps its place if it is another slice of the same modes."""
-        old, self.sheet = self.sheet, sheet
-        if old is None or _outline(old) != _outline(sheet):
+        self.sheet = sheet
+        axes = [sheet.observations.axes[mode] for mode in (sheet.slicing.rows, sheet.slicing.columns)]
+        if axes != self._axes:
+            self._axes = axes
             self._start_at((0, 0))
+
+    def forget(self) -> None:
+        """Let go of data that are no longer on show. The table keeps its place."""
+        self._background.cancel()
+        self.sheet, self._asked, self._cells = None, None, {}
 
     def reach(self, row: int, column: int) -> QModelIndex:
         """The place of a row and column of the slice, whose stretch is shown if it was not."""
@@ -124,10 +133,10 @@ class NumbersModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         if role == _ROLE.TextAlignmentRole:
             return RIGHT
-        if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole) or self.sheet is None:
+        if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole) or not self._axes:
             return None
         across = orientation == Qt.Orientation.Horizontal
-        axis = self.sheet.observations.axes[self.sheet.slicing.columns if across else self.sheet.slicing.rows]
+        axis = self._axes[across]
         text = axis.label(self.first[across] + section)
         return " ".join(text.splitlines()) if role == _ROLE.DisplayRole else tooltip(f"{axis.name} {text}")
 
@@ -148,7 +157,3 @@ class NumbersModel(QAbstractTableModel):
             (max(0, part.start - first), min(count, part.stop - first) - 1) for part, first, count in sides
         ]
         self.dataChanged.emit(*(self.index(*corner) for corner in zip(*ends, strict=True)))
-
-
-def _outline(sheet: Sheet) -> object:
-    return sheet.observations.axes[sheet.slicing.rows], sheet.observations.axes[sheet.slicing.columns]

@@ -57,12 +57,15 @@ class Sheet:
 
     def text(self, rows: Integers, columns: Integers, chosen: Flags, labelled: bool) -> str:
         """The chosen cells of a grid as a spreadsheet takes them: every digit, and nothing for a hole."""
+        # It brings in Arrow, which showing the table does not need.
+        from tcgui.files.tables.own_exports import guarded
+
         numbers, status = self.block(rows, columns)
         down, across = (self.observations.axes[mode] for mode in (self.slicing.rows, self.slicing.columns))
         text = io.StringIO()
         writer = csv.writer(text, "excel-tab", lineterminator="\n")
         if labelled:
-            writer.writerow(_as_text(each) for each in (down.name, *map(across.label, columns)))
+            writer.writerow(guarded(each) for each in (down.name, *map(across.label, columns)))
         for line, index in enumerate(rows):
             check_cancelled()
             if self.quantity is Quantity.STATUS:
@@ -74,9 +77,5 @@ class Sheet:
                 for each, kept in zip(fields, chosen[line], strict=True)
             ]
             # A lone empty field would be written as a pair of quotes.
-            writer.writerow([_as_text(down.label(index)), *fields] if labelled else fields * (fields != [""]))
+            writer.writerow([guarded(down.label(index)), *fields] if labelled else fields * (fields != [""]))
         return text.getvalue()
-
-
-def _as_text(label: str) -> str:
-    return label

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from tcgui.data.observations import Observations
@@ -23,12 +21,9 @@ from tcgui.gui.views.base import DocumentView
 from tcgui.gui.views.pattern_area import AreaBar
 from tcgui.gui.views.pattern_galleries import PairsPage, SlicesPage
 from tcgui.gui.views.pattern_holes import HolesPage
-from tcgui.gui.views.pattern_trial import TrialPanel
+from tcgui.gui.views.pattern_trial import TrialBanner
 from tcgui.gui.widgets import STRETCH, column, explain, frame, label, row
 from tcgui.gui.worker import Background
-
-if TYPE_CHECKING:
-    from tcgui.workflow.trial import Trial
 
 _PAGES = {
     "Map": "Any two modes, with the others sliced or pooled.",
@@ -54,10 +49,10 @@ class PatternView(DocumentView):
     def __init__(self, document: Document) -> None:
         super().__init__(document, document.observations_changed, document.report_changed)
         self._census: Census | None = None
-        self._survey: tuple[Order, Survey] | None = None
-        self._trial: tuple[Trial, Census] | None = None
+        self._survey: Survey | None = None
+        self._dataset = document.current
         self._shown: Shading | None = None
-        self._surveying, self._scoring = Background(self), Background(self)
+        self._surveying = Background(self)
 
         self.pages = Switch("Pattern pages", _PAGES)
         self.tools = Switch("What dragging does", {tool.value: text for tool, text in _TOOLS.items()})
@@ -66,7 +61,7 @@ class PatternView(DocumentView):
         self.chooser = SliceChooser(pooling=True)
         self.map = DraggingMap()
         self.area_bar = AreaBar(document, self.map)
-        self.trial = TrialPanel()
+        self.trial = TrialBanner(document)
         self.pairs, self.slices, self.holes = PairsPage(), SlicesPage(), HolesPage()
 
         self.colouring.setMinimumContentsLength(9)
@@ -75,7 +70,7 @@ class PatternView(DocumentView):
             row(label("Colour", "muted"), self.colouring, label("Order", "muted"), self.order)
         )
         self._stack = QStackedWidget()
-        map_page = frame(column(row(self.map, self.trial), self.area_bar))
+        map_page = frame(column(self.trial, self.map, self.area_bar))
         pages: tuple[QWidget, ...] = (map_page, self.pairs, self.slices, self.holes)
         for page in pages:
             self._stack.addWidget(page)
@@ -83,7 +78,6 @@ class PatternView(DocumentView):
         top = row(self.pages, self._styles, STRETCH, self._dragging)
         top.insertSpacing(1, 10)
         self.body.setLayout(column(top, self.chooser, self._stack, margin=8))
-        self.trial.hide()
 
         for signal in (
             self.pages.switched,
@@ -97,8 +91,8 @@ class PatternView(DocumentView):
         self.map.picked.connect(self._pick)
         self.pairs.opened.connect(self._enlarge)
         self.slices.opened.connect(self._enlarge)
-        self.trial.closed.connect(self._close_trial)
-        document.trial_finished.connect(self._take_trial)
+        self.map.located.connect(document.select)
+        self.trial.changed.connect(self._follow_trial)
         document.observations_changed.connect(self._forget)
 
     def show_page(self, name: str) -> None:
@@ -112,13 +106,11 @@ class PatternView(DocumentView):
         page, order = self.pages.value, Order(self.order.currentText())
         if page == "Holes":
             self.holes.show_holes(observations, None if report is None else report.holes)
-        elif self._survey is None or self._survey[0] is not order:
+        elif self._survey is None or self._survey.order is not order:
             self._census = self._census or Census(observations)
-            self._surveying.run(
-                partial(Survey.of, self._census, order, self._blocks), partial(self._take_survey, order)
-            )
+            self._surveying.run(partial(Survey.of, self._census, order, self._blocks), self._take_survey)
         else:
-            self._draw_maps(page, self._survey[1])
+            self._draw_maps(page, self._survey)
         self.chooser.hide_mode(self.slices.stepped_mode if page == "Slices" else None)
         self.chooser.setVisible(page in ("Map", "Slices"))
         self._styles.setVisible(page != "Holes")
@@ -156,7 +148,7 @@ class PatternView(DocumentView):
 
     def _offer_choices(self, observations: Observations) -> None:
         absent = {Colouring.BLOCKS, Order.BLOCK} if self._blocks is None else set()
-        absent |= {Colouring.ERRORS} if self._trial is None else set()
+        absent |= {Colouring.ERRORS} if self.trial.errors is None else set()
         self.colouring.narrow([each for each in Colouring if each not in absent])
         self.order.narrow([each for each in Order if each not in absent])
         self.pages["Slices"].setEnabled(observations.ndim > 2)
@@ -168,7 +160,10 @@ class PatternView(DocumentView):
     def _draw_maps(self, page: str, survey: Survey) -> None:
         slicing, colouring = self.chooser.slicing, Colouring(self.colouring.currentText())
         blocks = self._blocks if colouring is Colouring.BLOCKS else None
-        shading = Shading(survey, slicing, colouring, blocks, None if self._trial is None else self._trial[1])
+        if page == "Map" and colouring is Colouring.VALUES and slicing.pooled == slicing.others != ():
+            # Means span less than the values do, and there is no other slice to compare with.
+            colouring = Colouring.SLICE_VALUES
+        shading = Shading(survey, slicing, colouring, blocks, self.trial.errors)
         if page != "Map":
             (self.pairs if page == "Pairs" else self.slices).show_shading(shading)
         elif shading != (shown := self._shown):
@@ -178,9 +173,6 @@ class PatternView(DocumentView):
             self._shown = shading
             self.map.show_shading(shading)
             self.area_bar.follow(shading)
-        if self._trial is not None and page == "Map":
-            self.trial.show_trial(self._trial[0])
-        self.trial.setVisible(self._trial is not None)
         self._mark()
 
     def _mark(self) -> None:
@@ -209,30 +201,30 @@ class PatternView(DocumentView):
             self.order.choose(Order.STORED)
             self.invalidate()
 
-    def _take_survey(self, order: Order, survey: Survey) -> None:
-        self._survey = order, survey
+    def _take_survey(self, survey: Survey) -> None:
+        self._survey = survey
         self.invalidate()
 
-    def _take_trial(self, trial: Trial) -> None:
-        def show(errors: Census) -> None:
-            self._trial = trial, errors
+    def _follow_trial(self) -> None:
+        if self.trial.errors is not None:
             self.colouring.choose(Colouring.ERRORS)
             self.show_page("Map")
-            self.invalidate()
-
-        self._scoring.run(partial(_errors_of, trial), show)
-
-    def _close_trial(self) -> None:
-        self._trial = None
         self.invalidate()
 
     def _forget(self) -> None:
+        """After an edit the old picture stays until the new one is ready. Another dataset starts afresh."""
         self._surveying.cancel()
-        self._scoring.cancel()
-        self._census = self._survey = self._trial = self._shown = None
+        self._census = self._survey = self._shown = None
         self.map.set_outline(None)
-
-
-def _errors_of(trial: Trial) -> Census:
-    misses = np.asarray(trial.refilled.values - trial.measured)
-    return Census(Observations(trial.indices, misses, trial.result.observations.shape))
+        self.area_bar.follow(None)
+        if self.document.current is not self._dataset:
+            self._dataset = self.document.current
+            self.map.clear()
+            self.map.show_all()
+            self.pairs.set_panels(())
+            self.slices.gallery.set_panels(())
+            self.chooser.set_axes(())
+            self.tools[Tool.REGION].setChecked(True)
+            for box in (self.colouring, self.order):
+                box.setCurrentIndex(0)
+            self.show_page("Map")

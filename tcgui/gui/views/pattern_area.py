@@ -80,7 +80,7 @@ class AreaBar(QFrame):
         self.setLayout(column(self.summary, row(*self._buttons, STRETCH, self._band_fields)))
         dragging.outlined.connect(self.refresh)
 
-    def follow(self, shading: Shading) -> None:
+    def follow(self, shading: Shading | None) -> None:
         self._shading = shading
         self.refresh()
 

@@ -18,6 +18,7 @@ _SLICES_A_PAGE = 30
 
 
 def _panel(caption: str, shading: Shading) -> Panel:
+    shading = replace(shading, keyed=shading.colouring is not Colouring.SLICE_VALUES)
     survey, slicing = shading.survey, shading.slicing
     return Panel(caption, survey.ruler(slicing.rows), survey.ruler(slicing.columns), shading.picture)
 
@@ -97,8 +98,6 @@ class SlicesPage(QWidget):
         self._page = min(self._page, pages - 1)
         each = -(-size // pages)
         positions = range(self._page * each, min(size, (self._page + 1) * each))
-        if shading.colouring is Colouring.SLICE_VALUES:
-            shading = replace(shading, keyed=False)
         self._slicings, panels = [], []
         for position in positions:
             index, share = ruler.index(position), survey.coverage[mode][position]

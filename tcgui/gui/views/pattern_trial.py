@@ -2,56 +2,62 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from tcgui.gui.plots.colours import RING, SERIES
-from tcgui.gui.plots.key import Swatch
-from tcgui.gui.plots.plot import Plot
-from tcgui.gui.widgets import STRETCH, button, column, explain, label, row
+from tcgui.data.observations import Observations
+from tcgui.gui.document import Document
+from tcgui.gui.plots.census import Census
+from tcgui.gui.views.base import TRIAL_PLACE
+from tcgui.gui.widgets import button, explain, label, row
+from tcgui.gui.worker import Background
 
 if TYPE_CHECKING:
     from tcgui.workflow.trial import Trial
 
-_MOST_POINTS = 2000
+
+def _errors_of(trial: Trial) -> Census:
+    misses = np.asarray(trial.refilled.values - trial.measured)
+    return Census(Observations(trial.indices, misses, trial.result.observations.shape))
 
 
-class TrialPanel(QFrame):
-    closed = Signal()
+class TrialBanner(QFrame):
+    changed = Signal()
+    """There are new `errors`, or none any more."""
 
-    def __init__(self) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__(accessibleName="Result of Test me")
+        self.setProperty("role", "announced")
+        self.errors: Census | None = None
+        """Fill minus measurement, at the cells that were hidden."""
+        self._background = Background(self)
         self.verdict = label()
-        self.plot = Plot(
-            "Refilled against measured",
-            "Each dot is a hidden cell. Perfect fills would lie on the diagonal.",
-            "measured",
-            "refilled",
+        self.details = explain(
+            button("Details", partial(document.show_place, TRIAL_PLACE), "link"),
+            "Details",
+            "See each refilled cell against its measurement.",
         )
-        self.dismiss = explain(button("Close", self.closed.emit, "link"), "Close", "Put this test away.")
-        self.setLayout(
-            column(row(label("Test me", "heading"), STRETCH, self.dismiss), self.verdict, self.plot)
-        )
-        self.setFixedWidth(16 * self.fontMetrics().height())
+        self.dismiss = explain(button("Close", self._close, "link"), "Close", "Put this test away.")
+        layout = row(self.verdict, self.details, self.dismiss, margin=5)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+        document.trial_finished.connect(self._take)
+        document.observations_changed.connect(self._close)
 
-    def show_trial(self, trial: Trial) -> None:
+    def _take(self, trial: Trial) -> None:
         self.verdict.setText(trial.description)
-        filled = np.flatnonzero(~np.isnan(trial.refilled.values))
-        some = filled[:: -(-len(filled) // _MOST_POINTS) or 1]
-        measured, refilled = trial.measured[some], trial.refilled.values[some]
-        outside = (measured < trial.refilled.lower[some]) | (measured > trial.refilled.upper[some])
-        self.plot.clear()
-        self.plot.set_message("" if len(some) else "Nothing could be refilled")
-        diagonal = pg.InfiniteLine(angle=45, pen=pg.mkPen(self.plot.ink, style=Qt.PenStyle.DashLine))
-        self.plot.add(diagonal, in_range=False)
-        for which, colour in ((~outside, SERIES[0]), (outside, RING)):
-            self.plot.add(
-                pg.ScatterPlotItem(measured[which], refilled[which], size=4, pen=None, brush=colour)
-            )
-        if trial.coverage is not None:
-            self.plot.set_key(Swatch("inside its interval", SERIES[0], "dot"), Swatch("outside", RING, "dot"))
-        self.plot.show_all()
+        self._background.run(partial(_errors_of, trial), self._show)
+
+    def _close(self) -> None:
+        self._background.cancel()
+        self._show(None)
+
+    def _show(self, errors: Census | None) -> None:
+        self.errors = errors
+        self.setVisible(errors is not None)
+        self.changed.emit()
