@@ -22,6 +22,7 @@ from tcgui.workflow.tally import tally
 
 def complete(given: Namespace) -> None:
     # All that can be refused is refused before the fit, and what needs no data before the reading.
+    overridden(Settings(), given)
     outputs = Outputs.of(given)
     source = perform(opening_input(given), given.quiet)
     dataset, observations = source.dataset, source.observations
@@ -49,10 +50,12 @@ def complete(given: Namespace) -> None:
 
 
 def _with_mode_numbers(settings: Settings, observations: Observations) -> Settings:
-    """Digits stand for a mode's number, unless a mode has them as its name."""
+    """Digits stand for a mode's number, unless a mode has them as its name. Unknown modes are refused."""
     names = {axis.name for axis in observations.axes}
     changes: dict[str, Any] = {}
     for field, modes in structs.asdict(settings).items():
         if isinstance(modes, tuple):
             changes[field] = tuple(int(m) if m not in names and str(m).isdecimal() else m for m in modes)
+            for mode in changes[field]:
+                observations.mode(mode)
     return structs.replace(settings, **changes)

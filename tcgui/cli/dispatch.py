@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 
@@ -14,7 +13,6 @@ from tcgui.progress import CancelledError
 
 BAD_INPUT = 2
 INTERRUPTED = 130
-PIPE_CLOSED = 141
 
 _MOST_CHOICES = 8
 
@@ -33,10 +31,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _failed("There is not enough free memory for this.", BAD_INPUT)
     except (KeyboardInterrupt, CancelledError):
         return _failed("Interrupted.", INTERRUPTED)
-    except BrokenPipeError:
-        # Python flushes once more on its way out, and would report the pipe then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
 
 
 def _run(words: list[str]) -> int:

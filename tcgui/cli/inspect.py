@@ -10,7 +10,7 @@ import numpy as np
 
 from tcgui.cli.inputs import Input, opening_input
 from tcgui.cli.rows import data_rows, finding_rows
-from tcgui.cli.terminal import perform, show
+from tcgui.cli.terminal import perform, say, show
 from tcgui.diagnostics.pattern import PatternReport, inspecting
 from tcgui.workflow.summary import holes_text, labels_text, observed_text
 
@@ -20,7 +20,7 @@ def inspect(given: Namespace) -> None:
     observations = source.observations
     pattern = perform(inspecting(observations))
     if given.json:
-        print(json.dumps(_as_json(source, pattern), indent=2))
+        say(json.dumps(_as_json(source, pattern), indent=2))
         return
     modes = [
         (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import signal
 import sys
@@ -23,14 +24,25 @@ def perform(task: Task[T], quiet: bool = False) -> T:
         return finish(task, report)
 
 
+def say(text: str) -> None:
+    """Print. A closed pipe must not cost the user a fit."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        # Python flushes once more on its way out, and would report the pipe then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def show(rows: Iterable[tuple[str, str]]) -> None:
     """Headings and their texts in two columns, wrapped only for a terminal."""
     width = min(shutil.get_terminal_size().columns, 110) if sys.stdout.isatty() else sys.maxsize
+    lines = []
     for heading, text in rows:
         # Labels come from files, and must not steer the terminal.
         plain = "".join(letter if letter.isprintable() else " " for letter in text)
         first, later = heading.ljust(_HEADING_WIDTH), " " * _HEADING_WIDTH
-        print(textwrap.fill(plain, max(width, 40), initial_indent=first, subsequent_indent=later), flush=True)
+        lines += textwrap.wrap(plain, max(width, 40), initial_indent=first, subsequent_indent=later)
+    say("\n".join(lines))
 
 
 @contextmanager

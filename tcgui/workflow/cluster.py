@@ -3,33 +3,25 @@
 from __future__ import annotations
 
 import hashlib
-import re
 import threading
 import warnings
 import weakref
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
 from typing import Any, TypeVar
 
 import numpy as np
 
 from tcgui.errors import InputError
-from tcgui.progress import cancellable, check_cancelled
-
-try:
-    import distributed
-except ImportError as error:
-    raise InputError("A cluster needs Dask. Install tcgui with its extra, as tcgui[cluster].") from error
-
+from tcgui.progress import cancellable
+from tcgui.workflow.connecting import connected, distributed
 from tcgui.workflow.parcels import Parcel, packed
 
 T = TypeVar("T")
-
-_ADDRESS = re.compile(r"((tcp|tls)://)?[^\s/:][^\s/]*:\d{1,5}")
 
 
 @dataclass(frozen=True)
@@ -43,20 +35,20 @@ class Cluster(futures.Executor):
     """Runs jobs on the workers of a Dask scheduler. Large arguments are sent once, and must not change."""
 
     def __init__(self, address: str, timeout: float = 10.0) -> None:
-        if not _ADDRESS.fullmatch(address):
-            raise InputError(f"A scheduler's address is like tcp://host:8786, not {address!r}.")
         self._address = address
-        self._client = _connected(address, timeout)
+        self._client = connected(address, timeout)
         self._sent: dict[int, _Sent] = {}
-        self._unfinished: set[futures.Future[Any]] = set()
+        self._unfinished: dict[futures.Future[Any], list[str]] = {}
+        """Each with the worker that it was offered to."""
 
     def submit(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> futures.Future[T]:
         payload, parcels = self._packed(partial(function, *args, **kwargs))
-        # Dask would replace a name that is a task's key with that task's value, so names are no keys.
-        remote = self._task(_work, payload, list(parcels), list(parcels.values()), pure=False)
+        worker = self._least_busy()
+        place = {"workers": worker, "allow_other_workers": True} if worker else {}
+        remote = self._task(_work, payload, list(parcels), list(parcels.values()), pure=False, **place)
         answer: futures.Future[T] = futures.Future()
-        self._unfinished.add(answer)
-        answer.add_done_callback(self._unfinished.discard)
+        self._unfinished[answer] = worker
+        answer.add_done_callback(self._unfinished.pop)
         answer.add_done_callback(lambda _: remote.release())
         remote.add_done_callback(partial(self._deliver, answer))
         return answer
@@ -69,6 +61,13 @@ class Cluster(futures.Executor):
             answer.cancel()
         self._sent.clear()
         self._client.close()
+
+    def _least_busy(self) -> list[str]:
+        """Left to itself, Dask would queue every job on the one worker that has the data."""
+        busy = Counter(worker for workers in list(self._unfinished.values()) for worker in workers)
+        with self._connection():
+            threads = self._client.nthreads()
+        return sorted(threads, key=lambda worker: busy[worker] / threads[worker])[:1]
 
     def _packed(self, value: object) -> tuple[bytes, dict[str, Any]]:
         parcels: dict[str, Any] = {}
@@ -94,9 +93,7 @@ class Cluster(futures.Executor):
         return self._sent[id(value)]
 
     def _task(self, *call: Any, **details: Any) -> Any:
-        if self._client.status != "running":
-            raise self._lost()
-        with warnings.catch_warnings():
+        with self._connection(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(*call, **details)
 
@@ -111,46 +108,17 @@ class Cluster(futures.Executor):
             except Exception as error:
                 answer.set_exception(error)
 
+    @contextmanager
+    def _connection(self) -> Iterator[None]:
+        if self._client.status != "running":
+            raise self._lost()
+        try:
+            yield
+        except OSError as error:
+            raise self._lost() from error
+
     def _lost(self) -> InputError:
         return InputError(f"The connection to the scheduler at {self._address} was lost.")
-
-
-def _connected(address: str, timeout: float) -> Any:
-    """Dask blocks while it connects, so that is done on a thread which Cancel can leave behind."""
-    connection: futures.Future[Any] = futures.Future()
-
-    def connect() -> None:
-        try:
-            connection.set_result(_checked_client(address, timeout))
-        except Exception as error:
-            connection.set_exception(error)
-
-    threading.Thread(target=connect, name="tcgui-connect", daemon=True).start()
-    try:
-        while not futures.wait([connection], 0.05).done:
-            check_cancelled()
-    except BaseException:
-        connection.add_done_callback(lambda late: late.exception() or late.result().close())
-        raise
-    return connection.result()
-
-
-def _checked_client(address: str, timeout: float) -> Any:
-    problem = f"No Dask scheduler answered at {address} within {timeout:g} s. Check that it is running."
-    client: Any = None
-    try:
-        client = distributed.Client(address, timeout=timeout, set_as_default=False)
-        problem = f"The scheduler at {address} has no workers. Start one with `dask worker {address}`."
-        client.wait_for_workers(1, timeout)
-        problem = f"The scheduler at {address} and all its workers need tcgui {version('tcgui')} installed."
-        theirs = {client.run_on_scheduler(version, "tcgui"), *client.run(version, "tcgui").values()}
-        if theirs != {version("tcgui")}:
-            raise ImportError(f"They have {', '.join(sorted(theirs))}.")
-    except Exception as error:
-        if client is not None:
-            client.close()
-        raise InputError(problem) from error
-    return client
 
 
 class _Abandoned(threading.Event):

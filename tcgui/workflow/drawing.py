@@ -20,6 +20,7 @@ from tcgui.workflow.palette import SERIES
 _WIDTH = 9.0
 _ROW_HEIGHT = 3.0
 _LONGEST_LABEL = 18
+_SLANT: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
 _STYLE: dict[Any, Any] = {
     "axes.prop_cycle": f"cycler(color={list(SERIES)})",
     "axes.spines.right": False,
@@ -48,11 +49,13 @@ def svg_of(panels: Sequence[Callable[[Axes], object]], columns: int = 2) -> byte
 
 def label(ruler: Ruler, axis: Axis) -> None:
     """Mark a ruler that counts the indices of `axis` with their labels."""
-    ticks = np.arange(axis.size) if axis.size <= 8 else MaxNLocator(5, integer=True).tick_values(0, axis.size)
+    ticks = (
+        np.arange(axis.size) if axis.size <= 13 else MaxNLocator(5, integer=True).tick_values(0, axis.size)
+    )
     indices = [int(tick) for tick in ticks if 0 <= tick < axis.size]
     texts = [shortened(axis.label(index), _LONGEST_LABEL) for index in indices]
     slanted = ruler is ruler.axes.xaxis and sum(map(len, texts)) > 30
-    ruler.set_ticks(indices, texts, **({"rotation": 30, "ha": "right"} if slanted else {}))
+    ruler.set_ticks(indices, texts, **(_SLANT if slanted else {}))
     ruler.set_label_text(shortened(axis.name))
 
 

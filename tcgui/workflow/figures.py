@@ -18,6 +18,7 @@ from tcgui.workflow.palette import MISSING, NOT_APPLICABLE, OBSERVED, SERIES, ST
 
 MOST_COMPONENTS = 5
 _MOST_TILES = 200
+_SPARSE = 0.2
 _MOST_POINTS = 2000
 _LONGEST_FIBRE = 400
 
@@ -26,13 +27,13 @@ def pattern_map(observations: Observations, modes: tuple[int, int], axes: Axes) 
     shares = observed_shares(observations, modes)
     colours = LinearSegmentedColormap.from_list("share", ["#fde725", "#5ec962", "#21918c"])
     colours = colours.with_extremes(under=MISSING, over=OBSERVED, bad=NOT_APPLICABLE)
-    most = float(shares[shares < 1].max(initial=0)) or 1.0
+    most = float(np.nanmax(shares))
     rows, columns = (observations.axes[mode] for mode in modes)
     image = axes.imshow(
         np.select([shares == 0, shares >= 1], [-1, 2], shares),
         colours,
         vmin=0,
-        vmax=most,
+        vmax=most if 0 < most < _SPARSE else 1,
         aspect="auto",
         interpolation="none",
         extent=(-0.5, columns.size - 0.5, rows.size - 0.5, -0.5),
@@ -127,7 +128,9 @@ def fibre(result: Result, cell: Integers, axes: Axes) -> None:
             axes.vlines(along[these], cells.lower[these], cells.upper[these], colour, alpha=0.5)
             axes.plot(along[these], cells.values[these], ".", color=colour, label=status.name.lower())
     label(axes.xaxis, axis.take(stretch))
-    place = [f"{each.name}: {each.label(i)}" for each, i in zip(all_axes, cell, strict=True) if each is not axis]
+    place = [
+        f"{each.name}: {each.label(i)}" for each, i in zip(all_axes, cell, strict=True) if each is not axis
+    ]
     axes.set_title(shortened(", ".join(place), 110), fontsize=9)
     axes.set_ylabel(shortened(result.observations.name))
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))

@@ -13,6 +13,7 @@ from tcgui.data.observations import Observations
 from tcgui.errors import InputError
 from tcgui.files.archive import explained
 from tcgui.files.atomic import atomic_path
+from tcgui.files.hdf5_stream import hdf5_stream
 from tcgui.progress import Task
 from tcgui.workflow.dataset import Dataset
 
@@ -40,11 +41,13 @@ def saving(datasets: Sequence[Dataset], path: str | Path, overwrite: bool = Fals
 
     from tcgui.workflow.storing import storing
 
-    # Through a Python file, a full disk is an ordinary OSError. From v110, HDF5 checksums its metadata.
-    with atomic_path(path, overwrite) as draft, draft.open("r+b") as stream:
+    with atomic_path(path, overwrite) as draft, hdf5_stream(draft) as stream:
+        # From v110, HDF5 checksums its metadata.
         with h5py.File(stream, "w", libver=("v110", "v110"), userblock_size=_USER_BLOCK) as file:
             file.attrs[_VERSION_ATTRIBUTE] = PROJECT_VERSION
-            yield from storing(tuple(datasets), file)
+            for progress in storing(tuple(datasets), file):
+                stream.raise_failure()
+                yield progress
         stream.seek(0)
         stream.write(_SIGNATURE)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from pathlib import Path
 
 import msgspec
@@ -54,16 +55,16 @@ def save_recipe(recipe: Recipe, path: str | Path, overwrite: bool = False) -> No
 
 def load_recipe(path: str | Path) -> Recipe:
     try:
-        text = Path(path).read_bytes()
-        version = msgspec.json.decode(text, type=_Header).tcgui_recipe
+        content = json.loads(Path(path).read_bytes())
+        version = msgspec.convert(content, _Header).tcgui_recipe
         if version > RECIPE_VERSION:
             raise InputError(
                 f"{path} is a recipe of version {version}, and this tcgui reads up to {RECIPE_VERSION}. "
                 "Update tcgui to use it."
             )
-        stored = msgspec.json.decode(text, type=_RecipeFile)
+        stored = msgspec.convert(content, _RecipeFile)
     except OSError as error:
         raise InputError(f"Cannot read the recipe {path}: {error.strerror}.") from error
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (json.JSONDecodeError, msgspec.ValidationError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not a valid recipe: {error}.") from error
     return Recipe(stored.reading, stored.edits, stored.settings, offered=stored.declined)

@@ -61,7 +61,9 @@ def reporting(dataset: Dataset, run: Run, path: str | Path, overwrite: bool = Fa
 
 def _figures(result: Result) -> Iterator[tuple[str, Sequence[Callable[[Axes], object]]]]:
     observations, search, validation = result.observations, result.search, result.validation
-    pairs = sorted(combinations(range(observations.ndim), 2), key=lambda p: -min(np.take(observations.shape, p)))
+    pairs = sorted(
+        combinations(range(observations.ndim), 2), key=lambda p: -min(np.take(observations.shape, p))
+    )
     yield "pattern", [partial(figures.pattern_map, observations, pair) for pair in sorted(pairs[:_MOST_MAPS])]
     holes = some_holes(observations)
     holes = holes[np.random.default_rng(0).permutation(len(holes))[:_CANDIDATE_HOLES]]

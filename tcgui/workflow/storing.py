@@ -55,7 +55,9 @@ def restoring(kind: type[T], file: h5py.File) -> Task[T]:
         if name not in read:
             read[name] = yield from _reading(file, name, number / len(contents["arrays"]))
         arrays.append(_typed(read[name], np.dtype(dtype)))
-    return msgspec.convert(contents["record"], kind, dec_hook=lambda _, reference: arrays[reference["array"]])
+    return msgspec.convert(
+        contents["record"], kind, str_keys=True, dec_hook=lambda _, reference: arrays[reference["array"]]
+    )
 
 
 def _plain(array: NDArray[Any]) -> tuple[NDArray[Any], str]:

@@ -57,7 +57,7 @@ def statuses_text(counts: Tally) -> str:
 def validation_text(result: Result) -> str:
     validation = result.validation
     if validation is None:
-        return "There were too few observations to hold any out, so there is no estimate of error."
+        return "No cells could be held out, so there is no estimate of error."
     error = f"{validation.relative_error:.3g} standard deviations"
     if result.units.mode is None:
         error = f"{validation.error:.4g} ({error})"
