@@ -12,6 +12,7 @@ from tcgui.data.cells import Floats, shape_text
 from tcgui.data.observations import Observations, real_values
 from tcgui.engine.checks import require_finite, require_whole
 from tcgui.engine.descent import Constraints, Descent
+from tcgui.engine.kernels.compiling import load_kernels
 from tcgui.engine.model import StopReason, Sweep
 from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem
@@ -111,6 +112,11 @@ def sweeps(
         )
         if reason is not None:
             return
+
+
+def warm_up() -> None:
+    """Compile the kernels, or read them from the cache, so that no fit of any rank or shape has to wait."""
+    load_kernels()
 
 
 def _modes(observations: Observations, modes: Iterable[int | str], kind: str) -> set[int]:

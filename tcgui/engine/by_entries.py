@@ -16,7 +16,7 @@ from tcgui.engine.stack import Consumer, FactorStack, term_count
 
 _BLOCK_WORK = 1 << 24
 _BLOCK_TERMS = 1 << 17
-_ENTRIES_AT_ONCE = 1 << 18
+_ENTRIES_AT_ONCE = 1 << 17
 
 
 def cost(entries: int, ndim: int, rank: int) -> float:
@@ -49,6 +49,9 @@ class RowOrder:
         np.cumsum(starts, out=starts)
         order = np.empty(len(indices), np.uint32)
         others = np.empty((len(indices), len(shape) - 1), np.uint32)
+        # The first scattered writes would otherwise wait for every page of memory at once.
+        for span in checked_spans(len(indices), _ENTRIES_AT_ONCE):
+            order[span] = others[span] = 0
         offsets, places = np.cumsum([0, *shape]), starts.copy()
         for span in checked_spans(len(indices), _ENTRIES_AT_ONCE):
             sort_entries(indices[span], span.start, offsets, mode, places, order, others)

@@ -13,14 +13,22 @@ import numpy as np
 
 from tcgui.data.cells import Floats, Indices, Shape
 from tcgui.engine.kernels.lanes import LANES, aligned_empty, aligned_zeros, padded
-from tcgui.engine.kernels.mask import CHUNK, STRETCH, TABLE_ROWS, multiply_pairs, sum_grams, sum_right_sides
+from tcgui.engine.kernels.mask import (
+    CHUNK,
+    FIBRES,
+    STRETCH,
+    TABLE_ROWS,
+    multiply_pairs,
+    sum_grams,
+    sum_right_sides,
+)
 from tcgui.engine.parallel import checked_spans, map_blocks, spans
 from tcgui.engine.stack import Consumer, FactorStack, term_count
 
 _MOST_TERMS = 1 << 22
 """In the equations held at once, and in the products of pairs."""
 _BLOCK_WORK = 1 << 25
-_BLOCK_CELLS = 1 << 17
+_BLOCK_CELLS = 1 << 18
 _BLOCK_TERMS = 1 << 17
 _CELLS_AT_ONCE = 1 << 15
 
@@ -70,7 +78,7 @@ class ModeMask:
                 strides[other] = stride
                 stride *= shape[other]
         laid_out = grouping.rows, grouping.fibres, grouping.length
-        filled = aligned_zeros(1, math.prod(laid_out))[0]
+        filled = aligned_zeros(grouping.rows * grouping.fibres + FIBRES, grouping.length)[:-FIBRES].ravel()
         observed = np.zeros(len(filled), np.bool_)
         for span in checked_spans(len(values), _CELLS_AT_ONCE):
             places = sum(indices[span, other] * np.int64(stride) for other, stride in strides.items())
@@ -105,13 +113,12 @@ class ModeMask:
     def _finish(
         self, first: int, rank: int, equations: Floats, outer: Floats, inner: Floats, consume: Consumer
     ) -> None:
-        components, weights = inner[:, : padded(rank)], inner[:, rank].copy()
+        weights, fibres = inner[:, rank].copy(), self._grouping.fibres
 
         def work(span: slice) -> None:
             rows = slice(first + span.start, first + span.stop)
-            values = self._values[rows]
-            pulls = values.reshape(-1, len(inner)) @ components
-            sum_right_sides(values, pulls, weights, outer, rank, equations[span])
+            pulls = aligned_empty((span.stop - span.start) * fibres + FIBRES, inner.shape[1])
+            sum_right_sides(self._values[rows], inner, weights, outer, rank, pulls, equations[span])
             consume(rows, equations[span])
 
         most = min(_BLOCK_CELLS // self._values[0].size, _BLOCK_TERMS // term_count(rank))
@@ -128,7 +135,7 @@ def _combined(stack: FactorStack, modes: tuple[int, ...], length: int) -> Floats
     product = stack.rows(modes[0]) if modes else np.ones((1, width))
     for mode in modes[1:]:
         product = (product[:, None] * stack.rows(mode)).reshape(-1, width)
-    combined = np.zeros((length, width))
+    combined = aligned_zeros(length, width)
     combined[: len(product)] = product
     return combined
 

@@ -13,7 +13,8 @@ from tcgui.engine.nonnegative import solve_nonnegative
 from tcgui.engine.problem import Problem
 from tcgui.engine.smoothness import Neighbours, Smoothness
 from tcgui.engine.solving import row_squares, solve_from_design, solve_rows
-from tcgui.engine.stack import FactorStack, diagonal_prior, term_count
+from tcgui.engine.stack import FactorStack, diagonal_prior, row_spans, term_count
+from tcgui.progress import check_cancelled
 
 _CANCELLATION = 1e-5
 """Residual squares smaller than this share of the terms that gave them are summed again, entry by entry."""
@@ -116,9 +117,9 @@ class Descent:
             # The start may be far from any fit, so the first sweep sets no direction.
             self._earlier = here.copy() if math.isfinite(self.squares) else None
             return False
-        np.subtract(here.array, ahead.array, out=ahead.array)
-        np.multiply(ahead.array, momentum(self._successes), out=ahead.array)
-        np.add(ahead.array, here.array, out=ahead.array)
+        momentum = (self._successes + 1) / (self._successes + 4)
+        for rows in row_spans(here.array):
+            ahead.array[rows] = here.array[rows] + momentum * (here.array[rows] - ahead.array[rows])
         self.stack = ahead
         self._clip()
         if (
@@ -128,9 +129,9 @@ class Descent:
             self._earlier = here
             self._successes += 1
             return True
-        ahead.array[:] = here.array
+        ahead.take(here)
         self.stack = here
-        self._successes = setback(self._successes)
+        self._successes //= 2
         return False
 
     def _clip(self) -> None:
@@ -146,6 +147,7 @@ class Descent:
         scales = np.ones((len(self.free), self.stack.array.shape[1]))
         scales[:, : self.stack.rank] = alive * np.exp(np.log(norms).mean(axis=0)) / norms
         for mode, scale in zip(self.free, scales, strict=True):
+            check_cancelled()
             np.multiply(self.stack.rows(mode), scale, out=self.stack.rows(mode))
 
     def _penalty(self) -> float:
@@ -165,11 +167,3 @@ class Descent:
     def _norm_products(self, without: set[int]) -> Floats:
         norms = [self.stack.squared_norms(mode) for mode in range(self.problem.ndim) if mode not in without]
         return math.prod(norms, start=np.ones(self.stack.rank))
-
-
-def momentum(successes):
-    return (successes + 1) / (successes + 4)
-
-
-def setback(successes):
-    return successes // 2

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeAlias
 
 import numpy as np
 
 from tcgui.data.cells import Floats, Indices, Shape
+
+Factors: TypeAlias = tuple[Floats, ...]
+"""A matrix for each mode, with a column for each component."""
 
 _CELLS_AT_ONCE = 1 << 14
 

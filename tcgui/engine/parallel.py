@@ -61,6 +61,8 @@ def map_blocks(work: Callable[[Block], Answer], blocks: Sequence[Block]) -> list
 
 def spans(length: int, most: int) -> list[slice]:
     """`range(length)` in near-equal pieces of at most `most`."""
+    if 0 < length <= most:
+        return [slice(0, length)]
     count = -(-length // max(most, 1))
     return [slice(length * piece // count, length * (piece + 1) // count) for piece in range(count)]
 

@@ -14,7 +14,7 @@ from tcgui.engine.by_entries import ModeEntries, RowOrder
 from tcgui.engine.by_mask import Grouping, ModeMask
 from tcgui.engine.kernels.entries import predict_entries
 from tcgui.engine.kernels.lanes import padded
-from tcgui.engine.parallel import map_blocks, spans
+from tcgui.engine.parallel import checked_spans, map_blocks, spans
 from tcgui.engine.stack import Consumer, FactorStack, term_count, unpacked
 from tcgui.limits import require_memory
 from tcgui.progress import check_cancelled
@@ -45,6 +45,10 @@ class Problem:
         self._masks: dict[int, ModeMask] = {}
         self._choices: dict[tuple[int, int], bool] = {}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Sorting again is quicker than sending what has been sorted."""
+        return Problem, (self.indices, self.values, self.shape, self.weights)
+
     def __len__(self) -> int:
         return len(self.values)
 
@@ -52,9 +56,8 @@ class Problem:
     def ndim(self) -> int:
         return len(self.shape)
 
-    @cached_property
-    def scaled_values(self) -> Floats:
-        return self.values / self.value_unit
+    def scaled_values(self, span: slice = slice(None)) -> Floats:
+        return self.values[span] / self.value_unit
 
     @cached_property
     def total_weight(self) -> float:
@@ -67,7 +70,8 @@ class Problem:
 
     @cached_property
     def scaled_squares(self) -> float:
-        return self._weighted_squares(self.scaled_values, slice(None))
+        pieces = checked_spans(len(self), _ENTRIES_AT_ONCE)
+        return sum(self._weighted_squares(self.scaled_values(span), span) for span in pieces)
 
     @property
     def typical_value(self) -> float:
@@ -134,7 +138,7 @@ class Problem:
 
     def residual_squares(self, stack: FactorStack) -> float:
         def work(span: slice) -> float:
-            return self._weighted_squares(self.scaled_values[span] - self._fitted(stack, span), span)
+            return self._weighted_squares(self.scaled_values(span) - self._fitted(stack, span), span)
 
         return sum(map_blocks(work, spans(len(self), _ENTRIES_AT_ONCE)))
 

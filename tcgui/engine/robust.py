@@ -63,7 +63,7 @@ class RobustDescent(Descent):
     def _reweigh(self) -> float:
         """Set the weights from the residuals, and return the residuals' squares under them."""
         given = self._given
-        residuals = np.abs(given.scaled_values - given.fitted(self.stack))
+        residuals = np.abs(given.scaled_values() - given.fitted(self.stack))
         width = _WIDTH_PER_QUARTILE * float(np.quantile(residuals[self._telling], self._quantile))
         self._width = min(self._width, max(width, _LEAST_WIDTH))
         prior = 1.0 if given.weights is None else given.weights

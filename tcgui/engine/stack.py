@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeAlias
@@ -11,9 +11,13 @@ import numpy as np
 
 from tcgui.data.cells import Floats, Integers
 from tcgui.engine.kernels.lanes import aligned_zeros, padded
+from tcgui.engine.parallel import checked_spans
+from tcgui.progress import check_cancelled
 
 Consumer: TypeAlias = Callable[[slice, Floats], object]
 """Takes a block of rows and their packed equations, on any thread."""
+
+_NUMBERS_AT_ONCE = 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +38,10 @@ class FactorStack:
         rank = factors[0].shape[1]
         offsets = np.cumsum([0, *(len(factor) for factor in factors)])
         stack = cls(aligned_zeros(int(offsets[-1]), padded(rank + 1)), offsets, rank)
-        stack.array[:, rank] = 1.0
         for mode, factor in enumerate(factors):
-            np.divide(factor, unit, out=stack.factor(mode))
+            target = stack.rows(mode)
+            for rows in row_spans(target):
+                target[rows, :rank], target[rows, rank] = factor[rows] / unit, 1.0
         return stack
 
     def rows(self, mode: int) -> Floats:
@@ -45,19 +50,33 @@ class FactorStack:
     def factor(self, mode: int) -> Floats:
         return self.rows(mode)[:, : self.rank]
 
-    def factors(self, unit: float = 1.0) -> tuple[Floats, ...]:
+    def factors(self, unit: float | Floats = 1.0) -> tuple[Floats, ...]:
         """Copies, which later updates do not touch."""
-        return tuple(self.factor(mode) * unit for mode in range(len(self.offsets) - 1))
+        copies = tuple(np.empty((length, self.rank)) for length in np.diff(self.offsets))
+        for mode, copy in enumerate(copies):
+            for rows in row_spans(copy):
+                np.multiply(self.factor(mode)[rows], unit, out=copy[rows])
+        return copies
 
     def squared_norms(self, mode: int) -> Floats:
+        check_cancelled()
         rows = self.rows(mode)
         norms: Floats = np.einsum("ir,ir->r", rows, rows)
         return norms[: self.rank]
 
     def copy(self) -> FactorStack:
-        array = aligned_zeros(*self.array.shape)
-        array[:] = self.array
-        return FactorStack(array, self.offsets, self.rank)
+        copy = FactorStack(aligned_zeros(*self.array.shape), self.offsets, self.rank)
+        copy.take(self)
+        return copy
+
+    def take(self, other: FactorStack) -> None:
+        for rows in row_spans(self.array):
+            self.array[rows] = other.array[rows]
+
+
+def row_spans(matrix: Floats) -> Iterator[slice]:
+    """Blocks of rows that fit the cache. One pass over millions of rows would keep Cancel waiting."""
+    return checked_spans(len(matrix), _NUMBERS_AT_ONCE // max(matrix.shape[1], 1))
 
 
 def term_count(rank: int) -> int:

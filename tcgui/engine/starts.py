@@ -2,85 +2,106 @@
 
 from __future__ import annotations
 
-import math
+
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from tcgui.data.cells import Floats
+from tcgui.engine.annealing import annealed
 from tcgui.engine.descent import Constraints, Descent
-from tcgui.engine.model import CPModel
-from tcgui.engine.parallel import map_blocks, one_blas_thread
+from tcgui.engine.model import CPModel, Factors
+from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem
-from tcgui.engine.spectral import leading_directions
 
-DAMPING = [0.3, 0.1, 0.03, 0.01]
-JITTER = 0.05
 _DEAD = 1e-6
+_SETTLING_SWEEPS = 6
+_MOST_EXCHANGES = 4
+_WORTHWHILE = 0.95
+_MOST_ENTRIES = 500_000
+"""Beyond this, exchanges would keep the user waiting too long for the first sweep."""
+_FEW_ENTRIES = 50_000
+_EXPLAINED = 0.02
 
 
 def default_ridge(problem: Problem) -> float:
     """The ridge that suits noise of a tenth of a typical value, shared evenly among the modes."""
-    return 0.01 * float((problem.typical_value or 1.0) ** (2 - 2 / problem.ndim))
+    root = float((problem.typical_value or 1.0) ** (1 - 1 / problem.ndim))
+    return min(0.01 * root * root, 1e300)
 
 
 def start_factors(
     problem: Problem, rank: int, number: int, seed: int, ridge: float, nonnegative: Collection[int] = ()
-) -> tuple[Floats, ...]:
+) -> Factors:
+    """Start 0 is spectral, and the others are random."""
     random = np.random.default_rng([seed, number])
     with one_blas_thread():
-        directions = _directions(problem, rank, random, number == 0, nonnegative)
-        return _annealed(problem, directions, ridge, nonnegative, random)
+        factors, squares = annealed(problem, rank, random, number == 0, nonnegative)
+        if len(problem) > _MOST_ENTRIES:
+            return factors
+        return _Exchanges(problem, ridge, nonnegative, random).improved(factors, squares)
 
 
 def grown(
     problem: Problem, factors: Sequence[Floats], rank: int, seed: int, nonnegative: Collection[int] = ()
-) -> tuple[Floats, ...]:
+) -> Factors:
     """The living components of `factors`, followed by as many fitted to the residual as make up `rank`."""
-    weights = CPModel(tuple(factor / problem.unit for factor in factors)).weights
+    weights = _weights(problem, factors)
     alive = weights > _DEAD * weights.max()
     kept = tuple(factor[:, alive] for factor in factors)
     if alive.sum() >= rank:
         return kept
     residual = problem.with_values(problem.values - problem.predict(factors))
-    added = start_factors(residual, rank - int(alive.sum()), 0, seed, 0.0, nonnegative)
+    with one_blas_thread():
+        added, _ = annealed(residual, rank - int(alive.sum()), np.random.default_rng(seed), True, nonnegative)
     return tuple(np.hstack(pair) for pair in zip(kept, added, strict=True))
 
 
-def _directions(problem, rank, random, spectral, nonnegative):
-    streams = random.spawn(problem.ndim)
-
-    def of_mode(mode: int) -> Floats:
-        length = problem.shape[mode]
-        columns = streams[mode].standard_normal((length, rank)) / math.sqrt(length)
-        # Most data have a mean, which columns of random signs are slow to find.
-        columns[:, 0] = np.abs(columns[:, 0])
-        if spectral and mode > 0:
-            leading = leading_directions(problem, mode, rank, streams[mode])
-            leading *= np.where((leading**3).sum(axis=0) < 0, -1, 1)
-            columns[:, : leading.shape[1]] = leading + JITTER * columns[:, : leading.shape[1]]
-        return np.abs(columns) if mode in nonnegative else columns
-
-    return map_blocks(of_mode, range(problem.ndim))
+def _weights(problem: Problem, factors: Sequence[Floats]) -> Floats:
+    return CPModel(tuple(factor / problem.unit for factor in factors)).weights
 
 
-def _annealed(problem, directions, ridge, nonnegative, random):
-    rank = directions[0].shape[1]
-    norm = (problem.scaled_squares / problem.density / rank) ** (0.5 / problem.ndim) or 1.0
-    descent = Descent(
-        problem, [d * norm * problem.unit for d in directions], ridge, Constraints(nonnegative=nonnegative)
-    )
-    stack = descent.stack
-    weight = problem.density * norm ** (2 * problem.ndim - 2)
-    for damping in DAMPING:
-        descent.ridge = damping * weight
-        for mode in range(problem.ndim):
-            descent.update(mode)
-            norms = np.sqrt(stack.squared_norms(mode))
-            dead = norms <= 1e-100
-            if dead.any():
-                stack.factor(mode)[:, dead] = random.random((problem.shape[mode], dead.sum()))
-                norms = np.sqrt(stack.squared_norms(mode))
-            stack.factor(mode)[:] *= norm / norms
-    sizes = np.where(dead, 0.1, norms / norm) ** (1 / problem.ndim)
-    return tuple(factor * sizes for factor in stack.factors(problem.unit))
+class _Exchanges:
+    """The usual local minimum spends two components on one and misses another.
+
+    To leave it, add a component fitted to the residual, let all settle, and drop the weakest.
+    """
+
+    def __init__(
+        self, problem: Problem, ridge: float, nonnegative: Collection[int], random: np.random.Generator
+    ) -> None:
+        self._problem, self._ridge, self._nonnegative, self._random = problem, ridge, nonnegative, random
+        # Many entries in few modes seldom mislead, so there a start that explains nearly all is left alone.
+        wary = len(problem) <= _FEW_ENTRIES or problem.ndim > 3
+        self._enough = (0.0 if wary else _EXPLAINED) * problem.scaled_squares
+
+    def improved(self, factors: Factors, squares: float) -> Factors:
+        rank = factors[0].shape[1]
+        factors, squares = self._settled(factors, squares)
+        for _ in range(_MOST_EXCHANGES):
+            if squares <= self._enough:
+                break
+            wider, _ = self._settled(self._grown(factors, rank + 1), squares)
+            strongest = np.argsort(-_weights(self._problem, wider), kind="stable")[:rank]
+            trial, left = self._settled(tuple(factor[:, strongest] for factor in wider), squares)
+            if left >= _WORTHWHILE * squares:
+                break
+            factors, squares = trial, left
+        return self._grown(factors, rank)
+
+    def _grown(self, factors: Factors, rank: int) -> Factors:
+        return grown(self._problem, factors, rank, int(self._random.integers(2**63)), self._nonnegative)
+
+    def _settled(self, factors: Factors, squares: float) -> tuple[Factors, float]:
+        """A few sweeps, under at least the ridge that suits noise with these residual squares."""
+        problem = self._problem
+        if squares <= self._enough:
+            return factors, squares
+        descent = Descent(problem, factors, self._ridge, Constraints(nonnegative=self._nonnegative))
+        row_variance = (problem.scaled_squares / problem.total_weight) ** (1 / problem.ndim)
+        descent.ridge = max(descent.ridge, squares / problem.total_weight / row_variance)
+        for _ in range(_SETTLING_SWEEPS):
+            descent.sweep(accelerate=True)
+            if descent.squares <= self._enough:
+                break
+        return descent.stack.factors(problem.unit), descent.squares

@@ -8,7 +8,6 @@ from tcgui.engine.kernels.lanes import (
     LANES,
     element_at,
     load,
-    prefetch,
     spread,
     spread_at,
     store,

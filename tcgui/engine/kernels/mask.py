@@ -11,6 +11,8 @@ CHUNK = 4 * LANES
 STRETCH = 4
 """Bytes of a fibre's mask served by one table: few enough for it to stay in the fastest cache."""
 TABLE_ROWS = 32 * STRETCH
+FIBRES = 8
+"""Multiplied by the inner factor at a time."""
 
 
 @kernel(reads("float64", 2), INTEGER, writes("float64", 2))
@@ -97,18 +99,43 @@ def sum_grams(
     reads("float64", 2),
     INTEGER,
     writes("float64", 2),
+    writes("float64", 2),
 )
 def sum_right_sides(
-    values: Floats, pulls: Floats, inner_weights: Floats, outer: Floats, rank: int, equations: Floats
+    values: Floats, inner: Floats, weights: Floats, outer: Floats, rank: int, pulls: Floats, equations: Floats
 ) -> None:
-    """Each row's Zᵀy and yᵀy. `pulls` has a row for each fibre: its values times the inner factor."""
+    """Each row's Zᵀy and yᵀy. `weights` are those of the inner cells; the outer ones follow their components.
+
+    `pulls` is scratch for each fibre times `inner`. Both it and `values` need FIBRES spare fibres at the end.
+    """
     rows, fibres, length = values.shape
     width, terms = outer.shape[1], equations.shape[1]
+    for first in range(0, rows * fibres, FIBRES):
+        for column in range(0, rank, LANES):
+            a = b = c = d = e = f = g = h = spread(0.0)
+            for cell in range(length):
+                at, factor = first * length + cell, load(inner, cell * width + column)
+                a, b = a + factor * spread_at(values, at), b + factor * spread_at(values, at + length)
+                c = c + factor * spread_at(values, at + 2 * length)
+                d = d + factor * spread_at(values, at + 3 * length)
+                e = e + factor * spread_at(values, at + 4 * length)
+                f = f + factor * spread_at(values, at + 5 * length)
+                g = g + factor * spread_at(values, at + 6 * length)
+                h = h + factor * spread_at(values, at + 7 * length)
+            at = first * width + column
+            store(pulls, at, a)
+            store(pulls, at + width, b)
+            store(pulls, at + 2 * width, c)
+            store(pulls, at + 3 * width, d)
+            store(pulls, at + 4 * width, e)
+            store(pulls, at + 5 * width, f)
+            store(pulls, at + 6 * width, g)
+            store(pulls, at + 7 * width, h)
     for row in range(rows):
         for column in range(0, rank, LANES):
             sums = spread(0.0)
             for fibre in range(fibres):
-                pull = load(pulls, (row * fibres + fibre) * pulls.shape[1] + column)
+                pull = load(pulls, (row * fibres + fibre) * width + column)
                 sums = sums + pull * load(outer, fibre * width + column)
             store_first(equations, (row + 1) * terms - rank - 1 + column, sums, rank - column)
         squares = spread(0.0)
@@ -116,6 +143,6 @@ def sum_right_sides(
             sums = spread(0.0)
             for cell in range(0, length, LANES):
                 value = load(values, (row * fibres + fibre) * length + cell)
-                sums = sums + value * value * load(inner_weights, cell)
+                sums = sums + value * value * load(weights, cell)
             squares = squares + sums * spread_at(outer, fibre * width + rank)
-        equations[row, terms - 1] = total(squares)
+        store_first(equations, (row + 1) * terms - 1, spread(total(squares)), 1)
