@@ -18,10 +18,11 @@ _NUMBERS_AT_ONCE = 1 << 16
 
 def condition_numbers(observations: Observations, model: CPModel, ridge: float) -> tuple[Floats, ...]:
     """For each mode, the condition number of each row's ZᵀZ + λI. It is infinite where that is singular."""
-    problem = Problem(observations.indices, observations.values, observations.shape)
     numbers = tuple(np.empty(length) for length in observations.shape)
     with one_blas_thread():
         for mode, of_mode in enumerate(numbers):
+            # A problem keeps the entries sorted for each mode that it has served, which is not needed here.
+            problem = Problem(observations.indices, observations.values, observations.shape)
             for rows, gram, _ in problem.normal_equations(model.factors, mode):
                 of_mode[rows] = _conditions(gram, ridge)
     return numbers
@@ -34,5 +35,7 @@ def _conditions(grams: Floats, ridge: float) -> Floats:
     lowest, highest = eigenvalues[:, 0], eigenvalues[:, -1]
     # Below this an eigenvalue is rounding, which must not pass for the ridge's work.
     lowest = np.where(lowest > rank * np.finfo(float).eps * highest, lowest, 0.0) + ridge
+    numbers = np.full(len(grams), np.inf)
     with np.errstate(over="ignore"):
-        return np.divide(highest + ridge, lowest, out=np.full(len(grams), np.inf), where=lowest > 0)
+        np.divide(highest + ridge, lowest, out=numbers, where=lowest > 0)
+    return numbers

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tcgui.data.cells import Floats, Indices, Integers
 from tcgui.engine.kernels.compiling import kernel, reads, writes
@@ -106,7 +107,7 @@ def _add_gradients(
 
 
 @kernel(reads("float32", 3), reads("float64", 2), writes("float64", 2))
-def _multiply_rows(matrices: Floats, rows: Floats, products: Floats) -> None:
+def _multiply_rows(matrices: NDArray[np.float32], rows: Floats, products: Floats) -> None:
     for row in range(len(matrices)):
         for line in range(matrices.shape[1]):
             weight = rows[row, line]

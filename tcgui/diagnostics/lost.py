@@ -55,7 +55,7 @@ def remove_lost(observed: Flags, missing: Flags) -> tuple[Lost, ...]:
 def lost_in_entries(observations: Observations) -> tuple[Lost, ...]:
     """The same without a mask. In so sparse a tensor, an empty fibre is news only beside full ones."""
     present = [np.flatnonzero(counts) for counts in observations.counts]
-    shape, found = tuple(map(len, present)), []
+    shape, found = tuple(map(len, present)), list[Lost]()
     sample = _whole_slices(observations)
     for modes in _groupings(shape):
         check_cancelled()

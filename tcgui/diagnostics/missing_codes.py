@@ -56,7 +56,7 @@ def _spikes(distinct: Floats, counts: Integers) -> Flags:
         return spikes
     low, high = float(distinct[core[0]]), float(distinct[core[-1]])
     spacing = (high - low) / (len(core) - 1)
-    for position in np.flatnonzero(suspects):
+    for position in np.flatnonzero(suspects).tolist():
         value, count = float(distinct[position]), int(counts[position])
         beyond = max(low - value, value - high)
         if not customary[position]:

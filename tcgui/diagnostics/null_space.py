@@ -89,7 +89,7 @@ def _generic_factor(length: int, rank: int, random: np.random.Generator) -> Floa
             cosines = factor.T @ factor - np.eye(rank)
             squares = cosines * cosines
             push = factor @ (cosines * squares * squares * squares)
-            push -= factor * np.vecdot(push, factor, axis=0)
+            push -= factor * np.vecdot(push.T, factor.T)
             factor -= 0.1 * push / max(np.linalg.norm(push, axis=0).max(), 1e-3)
     # Rows of one length keep every cell's gradient near one size. At rank one they are ±1.
     return np.asarray(factor * (math.sqrt(rank) / np.linalg.norm(factor, axis=1, keepdims=True)))

@@ -64,7 +64,7 @@ def _thin_slices(observations: Observations, mode: int, coverage: Floats) -> Ite
         usual = float(np.median(counts[seen]))
         against = f", against a typical {usual:,.0f}" if usual > most else ""
         message = (
-            f"Only {span} for {named(observations.axes[mode], thin)}{against}: "
+            f"Only {span}{' each' * (len(thin) > 1)} for {named(observations.axes[mode], thin)}{against}: "
             "the fills there rest on little."
         )
         severity = Severity.WARNING if fewest < _FEW_OBSERVATIONS else Severity.NOTE
@@ -83,7 +83,7 @@ def _never_observed(observations: Observations, lost: Lost) -> Finding:
     where = (
         f"was never observed ({example})" if lost.count == 1 else f"were never observed (such as {example})"
     )
-    message = f"{what} {where}: only the model can speak for {counted(lost.cells, 'cell')}."
+    message = f"{what} {where}: no measurement can confirm a fill of those {lost.cells:,} cells."
     is_large = lost.cells / lost.count > _LARGE_SHARE_OF_CELLS * observations.size
     modes = tuple(sorted(sorted(lost.modes, key=observations.shape.__getitem__)[-2:]))
     place = place_of(View.PATTERN, observations.ndim, modes, first)

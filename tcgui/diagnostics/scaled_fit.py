@@ -67,7 +67,7 @@ class ScaledFit:
     @cached_property
     def norm(self) -> float:
         """Of the whole fitted tensor."""
-        return math.sqrt(max(self.weights @ self.congruences @ self.weights, 0.0))
+        return math.sqrt(max(float(self.weights @ self.congruences @ self.weights), 0.0))
 
     @cached_property
     def typical_value(self) -> float:

@@ -92,14 +92,14 @@ def _propagate(
     waiting, heights = np.empty((2, len(nodes)), np.uint32), np.zeros(2, np.int64)
     count, next_row = 0, 0
     while count < len(order):
-        row, cause = next_row, -1
+        row, cause = next_row, np.int64(-1)
         if heights[0] or heights[1]:
             pile = 0 if heights[0] else 1
             heights[pile] -= 1
             entry = np.int64(waiting[pile, heights[pile]])
             for node in nodes[entry]:
                 if not known[node]:
-                    row, cause = node, entry if pile == 0 else -1
+                    row, cause = node, entry if pile == 0 else cause
             if unknowns[entry] == 0:
                 continue
         elif known[row]:

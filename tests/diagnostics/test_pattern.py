@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import tcgui
 from tcgui.data.axis import Axis
 from tcgui.data.observations import Observations
 from tcgui.data.planted import PlantedSpec, plant
@@ -114,3 +115,14 @@ def test_a_huge_shape_is_inspected_from_its_entries(shape):
 def test_inspecting_does_not_load_the_compiler():
     code = "import sys, tcgui.diagnostics.pattern; print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_the_pollutant_that_a_station_never_measured_is_named(public_data):
+    findings = pattern_findings(tcgui.read(public_data / "data/files/air_quality_long.csv"))
+    warnings = [finding for finding in findings if finding.severity is Severity.WARNING]
+    assert "location FR04014, parameter pm25" in only(warnings, "unobserved-fibres").message
+    assert "36 more" in only(warnings, "empty-slices").message
+
+
+def test_a_complete_table_has_no_findings(public_data):
+    assert pattern_findings(tcgui.read(public_data / "data/files/RA_DataFrame.csv")) == ()
