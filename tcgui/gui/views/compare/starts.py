@@ -77,7 +77,7 @@ class StartsPage(Page[Starts]):
         chart.line(components, answer.matches.mean(axis=0), series_colour(1))
         chart.dots(np.tile(components, len(answer.matches)), answer.matches.ravel(), series_colour(0))
         chart.include((0.5, len(components) + 0.5), (0, 1))
-        chart.guide(1, 1)
+        chart.guide(y=1)
         chart.set_key(
             Swatch("another start", series_colour(0), "dot"), Swatch("mean", series_colour(1), "line")
         )

@@ -19,7 +19,8 @@ from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.parts.bars import Bar, Bars
-from tcgui.gui.views.parts.chart import Chart, extremes
+from tcgui.gui.views.parts.canvas import extremes
+from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.modes import labelled
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.widgets import column, number_text, row, share_text
@@ -104,7 +105,8 @@ class ComponentsPage(Page[Components]):
         for chart, axis, curves in zip(self.charts, axes, answer.curves, strict=False):
             chart.begin(Ruler(axis=axis), "loading")
             chart.set_title(Ruler.of(axis).title)
-            chart.guide(0, 0)
+            chart.guide(y=0)
+            chart.include((-0.5, axis.size - 0.5), 0)
             for number, (indices, loadings) in reversed(list(zip(answer.numbers, curves, strict=True))):
                 chart.line(indices, loadings, series_colour(number))
                 unknown = np.pad(np.isnan(loadings), 1, constant_values=True)

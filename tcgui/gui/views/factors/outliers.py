@@ -83,8 +83,8 @@ class OutliersPage(Page[Influence]):
         axis, chart = answer.result.observations.axes[answer.mode], self.chart
         x, y = answer.leverages, answer.residuals
         chart.begin("leverage", "RMSE ÷ overall RMSE")
-        chart.guide(answer.mean_leverage, 1)
-        chart.guide(answer.mean_leverage, 1, angle=90)
+        chart.guide(y=1)
+        chart.guide(x=answer.mean_leverage)
         chart.dots(x, y, series_colour(0))
         chart.include(0, 0)
         chart.offer(x, y, lambda number: index_text(axis, answer.indices[number]))
@@ -107,7 +107,9 @@ class OutliersPage(Page[Influence]):
         self.table.mark(number)
         edit = self._edit()
         self.drop.setEnabled(edit is not None)
-        text = "Pick an index to drop" if edit is None else edit.description
+        text = "Pick an index to drop"
+        if edit is not None and cell is not None:
+            text = f"Drop {index_text(answer.result.observations.axes[answer.mode], cell[answer.mode])}"
         self.drop.setText(without_mnemonic(text if len(text) <= 36 else f"{text[:35]}…"))
 
     def wipe(self) -> None:

@@ -17,7 +17,8 @@ from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.plots.slicing import index_text
-from tcgui.gui.views.parts.chart import Chart, extremes
+from tcgui.gui.views.parts.canvas import extremes
+from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.modes import ModeChoice
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.widgets import number_text
@@ -84,16 +85,22 @@ class RowsPage(Page[Rows]):
             chart.dots(indices[alarming], heights[alarming], _ALARM, 7)
             chart.include((-0.5, axis.size - 0.5), (1, 10) if log else 0)
             chart.offer(indices, heights, partial(_describe, axis, measure, values), indices)
+            key = [Swatch("highs and lows only", _USUAL, "dot")] if len(indices) < axis.size else []
             if alarming.any():
-                name = f"{answer.singular:,} singular" if log else f"fewer than the rank, {rank}"
-                chart.set_key(Swatch(name, _ALARM, "dot"))
+                name = (
+                    f"{answer.singular:,} singular, off the scale" if log else f"fewer than the rank, {rank}"
+                )
+                key.append(Swatch(name, _ALARM, "dot"))
+            chart.set_key(*key)
         if mean := answer.mean_leverage:
             top = int(answer.drawn[1][answer.values[1][answer.drawn[1]].argmax()])
             coherence = number_text(max(1, answer.values[1][top] / mean), 3)
             self.leverage.name({top: axis.label(top)})
-            self.leverage.guide(0, mean)
+            self.leverage.guide(y=mean)
             text = f"mean; coherence {coherence} (range 1 to {number_text(1 / mean, 3)})"
-            self.leverage.set_key(Swatch(text, self.leverage.ink.name(), "dash"))
+            self.leverage.set_key(
+                Swatch(text, self.leverage.ink.name(), "dash"), *self.leverage.frame.key.entries
+            )
 
     def mark(self, answer: Rows) -> None:
         cell = self.selection(answer.result.observations)

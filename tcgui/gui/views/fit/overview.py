@@ -101,7 +101,7 @@ class ResidualsPanel(Page[Misfit]):
         chart, centres, colour = self.histogram, answer.centres, series_colour(0)
         chart.begin(answer.measure, Ruler("cells", whole=True))
         chart.spans(centres, 0, answer.counts, QColor(colour), 0.9 * (centres[1] - centres[0]))
-        chart.guide(0, 0, angle=90)
+        chart.guide(x=0)
         text = f"RMSE {number_text(answer.rmse, 3)}"
         if answer.explained is not None:
             text += f", {share_text(max(answer.explained, 0))} of the variance explained"

@@ -9,10 +9,11 @@ import numpy as np
 
 from tcgui.data.cells import Floats, Indices, Integers
 from tcgui.gui.document import Document
-from tcgui.gui.plots.colours import series_colour
+from tcgui.gui.plots.colours import series_colour, spans_decades, tint
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.views.parts.chart import Chart, dot_style, tint
+from tcgui.gui.views.parts.canvas import dot_style
+from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.wording import with_units
 from tcgui.gui.widgets import number_text
 
@@ -20,16 +21,7 @@ if TYPE_CHECKING:
     from tcgui.completion.result import Result
 
 MOST_DOTS = 2500
-_DECADES_FOR_LOGARITHMS = 2.0
 _USUAL, _OUTSIDE = series_colour(0), series_colour(3)
-
-
-def spans_decades(values: Floats) -> bool:
-    """Whether a linear scale would press most of these values into one end."""
-    if len(values) == 0 or not (values > 0).all():
-        return False
-    low, middle, high = np.log10(np.quantile(values, (0.01, 0.5, 0.99)))
-    return bool(high - low > _DECADES_FOR_LOGARITHMS and high - middle > 1)
 
 
 def standardised(result: Result, cells: Indices, values: Floats) -> Floats:
@@ -90,7 +82,7 @@ class AgreementChart(Chart):
             titles = [f"{name} (standardised)" for name in ("measured", self._estimate)]
         self.begin(*(Ruler(title, log=log) for title in titles))
         self._pairs = pairs
-        self.guide(x[0], x[0], angle=45)
+        self.guide()
         (size, opacity), inside = dot_style(len(x)), np.ones(len(x), np.bool_)
         if pairs.outside is not None:
             inside[pairs.outside] = False
@@ -101,7 +93,7 @@ class AgreementChart(Chart):
         if pairs.outside is not None:
             key.append(Swatch("outside the interval", _OUTSIDE, "dot"))
         if floored:
-            self.guide(x[0], y.min())
+            self.guide(y=y.min())
             key.append(Swatch("this low or lower", self.ink.name(), "dash"))
         self.set_key(*key)
         self.offer(x, y, self._describe_pair)

@@ -50,6 +50,8 @@ def shown_cells(section: Section, tiles: Tiles) -> Indices:
 
 
 class _Unlabelled(Axis):
+    """It keeps its labels, which decide whether a map runs up or down, but shows none."""
+
     def label(self, index: int) -> str:
         return ""
 
@@ -83,7 +85,12 @@ class LinkedMaps(QWidget):
         for number, (each, source) in enumerate(zip(self._maps, sources, strict=True)):
             bare = crowded and number > 0
             each.set_map(
-                Ruler(axis=_Unlabelled(axis.name, axis.size)) if bare else rows, columns, source, describe
+                Ruler(axis=_Unlabelled(axis.name, axis.size, axis.labels, attributes=axis.attributes))
+                if bare
+                else rows,
+                columns,
+                source,
+                describe,
             )
             self._layout.setStretch(number, width + (0 if bare else labels))
 

@@ -27,7 +27,7 @@ def model_text(result: Result) -> str:
     if result.cp_share > 0.9995:
         return f"{model} makes all of the fills."
     share = share_text(round(result.cp_share, 2))
-    return f"{model} has {share} of the weight in the fills; Validation shows the other parts."
+    return f"{model} has {share} of the weight in the fills."
 
 
 def percent_text(share: float) -> str:

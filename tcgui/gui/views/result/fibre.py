@@ -13,13 +13,13 @@ from PySide6.QtCore import SignalInstance
 from tcgui.completion.status import Status
 from tcgui.data.cells import Floats, Indices, block_cells
 from tcgui.gui.document import Cell, Document
-from tcgui.gui.plots.colours import MISSING, STATUS_COLOURS, series_colour
+from tcgui.gui.plots.colours import MISSING, STATUS_COLOURS, series_colour, tint
 from tcgui.gui.plots.frame import faded
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.parts.agreement import row_of, standardised
-from tcgui.gui.views.parts.chart import Chart, tint
+from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.wording import fill_text, with_units
 from tcgui.gui.widgets import row
@@ -115,18 +115,16 @@ class FibrePanel(Page[Fibre]):
         fixed = [index_text(axes[mode], at) for mode, at in enumerate(stretch.cell) if mode not in moving]
         chart.set_title(", ".join(fixed) or "Series")
         chart.offer(x, values, partial(_describe, answer, moving))
-        known = values[np.isfinite(values)]
-        chart.include((x[0] - answer.step / 2, x[-1] + answer.step / 2), known[0] if len(known) else 0)
-        if len(known) == 0:
+        chart.include((x[0] - answer.step / 2, x[-1] + answer.step / 2), np.nan)
+        if np.isnan(values).all():
             chart.set_message("No cell here is observed or filled")
             return
         key = []
         if stretch.over is not None and stretch.count <= _MOST_DIVIDERS:
             for index in np.unique(answer.cells[:, stretch.over])[1:]:
-                chart.guide(index - 0.5, angle=90)
+                chart.guide(x=index - 0.5)
         if (lost := status == Status.UNDETERMINED).any():
-            low, high = np.nanmin([lower, values]), np.nanmax([upper, values])
-            chart.spans(x[lost], low, high, tint(MISSING, 0.45), answer.step)
+            chart.shade(x[lost], tint(MISSING, 0.45), answer.step)
             key.append(Swatch("undetermined", MISSING))
         for kind in (Status.SUPPORTED, Status.WEAK):
             these = status == kind

@@ -45,6 +45,8 @@ class SeriesPage(DocumentView):
         ):
             signal.connect(self.changed)
         for chooser in self.indices:
+            chooser.setParent(self.body)
+            chooser.hide()
             chooser.changed.connect(self.changed)
 
     def redraw(self) -> None:

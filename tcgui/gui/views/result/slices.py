@@ -14,7 +14,8 @@ from tcgui.gui.plots.key import MISSING_SWATCH, NOT_APPLICABLE_SWATCH, Swatch
 from tcgui.gui.views.parts.maps import LinkedMaps
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.result.fibre import FibrePanel, Stretch
-from tcgui.gui.views.result.shading import Scales, Sheet, quantity_of, scales_of
+from tcgui.gui.views.result.scales import Scales, quantity_of, scales_of
+from tcgui.gui.views.result.sheet import Sheet
 from tcgui.gui.widgets import column
 from tcgui.workflow.summary import STATUS_NAMES
 

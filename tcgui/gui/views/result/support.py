@@ -11,12 +11,12 @@ import numpy as np
 from tcgui.completion.status import Reason, Status
 from tcgui.data.cells import Floats, Integers
 from tcgui.gui.document import Document
-from tcgui.gui.plots.colours import STATUS_COLOURS
+from tcgui.gui.plots.colours import STATUS_COLOURS, tint
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.parts.agreement import row_of
-from tcgui.gui.views.parts.chart import Chart, tint
+from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.modes import ModeChoice
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.table import MOST_ROWS, Column, Table, label_column
@@ -46,6 +46,8 @@ class Support:
     """The commonest reason for doubt, or -1."""
     doubted: int
     """How many indices have weak or undetermined cells."""
+    judged: int
+    """How many indices anything is known about."""
     exact: bool
 
 
@@ -79,6 +81,7 @@ def support_of(result: Result, mode: int) -> Support:
         totals / np.where(fills > 0, fills, np.nan),
         np.where(reasons.any(axis=1), reasons.argmax(axis=1), -1)[:-1],
         int(np.count_nonzero(doubt)),
+        len(known),
         exact=len(holes) == observations.size - len(observations),
     )
 
@@ -109,7 +112,7 @@ class SupportPage(Page[Support]):
         present = [status for status in _STACKED if shares[:, status].any()]
         for status in present:
             top, colour = floor + 100 * shares[:, status], tint(STATUS_COLOURS[status], 1)
-            chart.spans(places, floor, top, colour, 0.85 if count <= 80 else 1.2)
+            chart.spans(places, floor, top, colour, 0.85 if count <= 80 else 1)
             floor = top
         chart.set_key(*(Swatch(STATUS_NAMES[status], STATUS_COLOURS[status]) for status in present))
         doubt = 100 * (shares[:, Status.WEAK] + shares[:, Status.UNDETERMINED])
@@ -142,7 +145,7 @@ class SupportPage(Page[Support]):
 
 def _caption(support: Support) -> str:
     axis = support.result.observations.axes[support.mode]
-    count = f"{support.doubted:,} of {axis.size:,}" if support.doubted else "None of the"
+    count = f"{support.doubted:,} of {support.judged:,}" if support.doubted else f"None of {support.judged:,}"
     sampled = "" if support.exact else ", going by a random sample of the holes"
     listed = f" {len(support.indices):,} are listed." if len(support.indices) < axis.size else ""
     return f"{count} indices of {axis.name} have weak or undetermined cells{sampled}.{listed}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tcgui.diagnostics.finding import Place
 from tcgui.gui.document import Document
+from tcgui.gui.views.base import TRIAL_PLACE
 from tcgui.gui.views.parts.page import PagedView
 from tcgui.gui.views.validation.accuracy import AccuracyPage
 from tcgui.gui.views.validation.path import PathPage
@@ -49,7 +50,7 @@ class ValidationView(PagedView):
         super().redraw()
 
     def go_to(self, place: Place) -> None:
-        self.open_page("Accuracy")
+        self.open_page("Test me" if place is TRIAL_PLACE else "Accuracy")
 
     def _open_trial(self) -> None:
         self.open_page("Test me")

@@ -1,0 +1,115 @@
+"""The pictures of one slice of a result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tcgui.completion.status import Status
+from tcgui.data.cells import Flags, Floats, Indices
+from tcgui.gui.plots.census import Section
+from tcgui.gui.plots.colours import STATUS_COLOURS, Scale, category_pixels, pixel
+from tcgui.gui.plots.frame import faded
+from tcgui.gui.plots.plane import Plane
+from tcgui.gui.plots.slicing import Slicing
+from tcgui.gui.plots.tiles import Picture, Tiles
+from tcgui.gui.views.parts.maps import shown_cells
+from tcgui.gui.views.parts.wording import fill_text, place_text
+from tcgui.gui.views.result.scales import Scales
+from tcgui.gui.widgets import number_text
+from tcgui.progress import check_cancelled
+
+if TYPE_CHECKING:
+    from tcgui.completion.result import Cells
+
+_ENTRIES_AT_ONCE = 1 << 17
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """One slice of a result. Its pictures belong off the GUI thread."""
+
+    scales: Scales
+    slicing: Slicing
+
+    def observed(self, tiles: Tiles) -> Picture:
+        return self._averaged(tiles, self._levels, self.scales.values)
+
+    def residuals(self, tiles: Tiles) -> Picture:
+        return self._averaged(tiles, self._misses, self.scales.residuals)
+
+    def completed(self, tiles: Tiles) -> Picture:
+        cells, answer = self._answer(tiles)
+        values = self.scales.level(cells, answer.values).reshape(tiles.shape)
+        if tiles.steps != (1, 1):
+            # A tile is the mean of its cells, as in the observed map. One fill stands for all its holes.
+            applicable = self._section.applicable(tiles).clip(1)
+            holes = applicable - self._section.observed.totals(tiles)
+            values = (self._levels.totals(tiles) + holes * values) / applicable
+        pixels = self.scales.values.pixels(values, _excluded(answer).reshape(tiles.shape))
+        filled = np.isin(answer.status, (Status.SUPPORTED, Status.WEAK)).reshape(tiles.shape)
+        unfilled = (answer.status == Status.UNDETERMINED).all()
+        return Picture(pixels, "The data determine no cell here" if unfilled else "", hatched=filled)
+
+    def statuses(self, tiles: Tiles) -> Picture:
+        return Picture(category_pixels(self._answer(tiles)[1].status, STATUS_COLOURS).reshape(tiles.shape))
+
+    def widths(self, tiles: Tiles) -> Picture:
+        cells, answer = self._answer(tiles)
+        widths = self.scales.distance(cells, answer.upper - answer.lower)
+        pixels = self.scales.widths.pixels(widths, _excluded(answer))
+        measured = answer.status == Status.OBSERVED
+        pixels[measured] = pixel(faded(0).name())
+        message = "No holes here" if measured.all() else ""
+        if not message and self.scales.result.validation is None:
+            message = "Too few observations for intervals"
+        return Picture(pixels.reshape(tiles.shape), message)
+
+    def describe(self, row: int, column: int) -> str:
+        result, cell = self.scales.result, self.slicing.cell(row, column)
+        cells = np.array([cell])
+        answer = result.at(cells)
+        text = fill_text(answer, 0)
+        if answer.status[0] == Status.OBSERVED:
+            text += f"\nresidual {number_text((answer.values - result.fitted(cells))[0], 3)}"
+        return f"{place_text(result.observations, self.slicing, row, column)}\n{text}"
+
+    @cached_property
+    def _section(self) -> Section:
+        return Section(self.scales.census, self.slicing)
+
+    @cached_property
+    def _levels(self) -> Plane:
+        return self._weighted(self.scales.level)
+
+    @cached_property
+    def _misses(self) -> Plane:
+        return self._weighted(self.scales.miss)
+
+    def _weighted(self, measure: Callable[[Indices, Floats], Floats]) -> Plane:
+        observations, chosen = self.scales.result.observations, self._section.chosen
+        cells, values = observations.indices[chosen], observations.values[chosen]
+        weights = np.empty(len(values))
+        for start in range(0, len(values), _ENTRIES_AT_ONCE):
+            check_cancelled()
+            some = slice(start, start + _ENTRIES_AT_ONCE)
+            weights[some] = measure(cells[some], values[some])
+        return self._section.weighted(weights)
+
+    def _averaged(self, tiles: Tiles, plane: Plane, scale: Scale) -> Picture:
+        counts = self._section.observed.totals(tiles)
+        means = plane.totals(tiles) / np.where(counts > 0, counts, np.nan)
+        pixels = scale.pixels(means, self._section.applicable(tiles) == 0)
+        return Picture(pixels, "" if len(plane.rows) else "No observations")
+
+    def _answer(self, tiles: Tiles) -> tuple[Indices, Cells]:
+        cells = shown_cells(self._section, tiles)
+        return cells, self.scales.result.at(cells)
+
+
+def _excluded(answer: Cells) -> Flags:
+    return np.asarray(answer.status == Status.EXCLUDED)
