@@ -17,11 +17,12 @@ from tcgui.data.repeats import combined, repeat_question, sorted_keys
 from tcgui.errors import InputError
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.modes import header_mode, row_modes
+from tcgui.files.tables.numbers import Mark
 from tcgui.files.tables.roles import Roles
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.values import decimal_mark, measurements
 from tcgui.limits import require_memory
-from tcgui.progress import Progress, Task
+from tcgui.progress import Progress, Task, check_cancelled
 
 
 def assembling(
@@ -39,28 +40,18 @@ def assembling(
     yield Progress("Reading the labels", 0.0)
     axes, columns = map(list, zip(*row_modes(table, roles, mark, decisions), strict=True))
     yield Progress("Reading the values", 0.2)
-    values = np.empty((len(table), len(roles.values)))
-    for place, column in enumerate(roles.values):
-        values[:, place] = measurements(table, column, mark, decisions)
-    if missing:
-        coded = np.isin(values, [*missing, *np.array(missing).clip(-3e38, 3e38).astype(np.float32)])
-        values[coded] = np.nan
-        decisions.note(f"Values read as missing because they equal a given code: {coded.sum():,}.")
-
+    values = _values(table, roles, mark, missing, decisions)
     yield Progress("Placing the values", 0.5)
-    rows, places = np.nonzero(~np.isnan(values))
-    columns = [column[rows] for column in columns] if is_wide or len(rows) < len(table) else columns
+    columns = [column[:, None] for column in columns]
     if is_wide or is_series:
         axis, positions = header_mode(roles, mark, decisions)
         axes.append(axis)
-        columns.append(positions.astype(np.int32)[places])
+        columns.append(positions)
     shape = checked_shape([axis.size for axis in axes])
-    indices, entries = np.column_stack(columns), values[rows, places]
-    keys, order = sorted_keys(cell_keys(indices, shape))
-    yield Progress("Placing the values", 0.7)
-    indices, entries = indices.take(order, axis=0), entries[order]
-    if (keys[1:] == keys[:-1]).any():
-        indices, entries = _without_repeats(table, axes, indices, entries, keys, rows[order], decisions)
+    indices = np.empty((*values.shape, len(shape)), np.int32)
+    for mode, column in enumerate(columns):
+        indices[..., mode] = column
+    indices, entries = _entries(table, axes, indices.reshape(-1, len(shape)), values.ravel(), decisions)
     unit = roles.values[0].unit
     attributes: Attributes = {"units": unit} if unit and not is_wide else {}
     names = tuple(column.name for column in table.columns if column in roles.modes or column in roles.labels)
@@ -72,6 +63,38 @@ def assembling(
         Observations(indices, entries, shape, tuple(axes), name, attributes, (), layout), decisions
     )
     return _without_last_mode(observations) if is_series else observations
+
+
+def _values(table: Table, roles: Roles, mark: Mark, missing: Sequence[float], decisions: Decisions) -> Floats:
+    """A column for each value column."""
+    columns = [measurements(table, column, mark, decisions) for column in roles.values]
+    values = np.array(columns).T if len(columns) > 1 else columns[0][:, None]
+    if not missing:
+        return values
+    # A column of single precision holds a code such as -999.9 only roughly.
+    coded = np.isin(values, [*missing, *np.clip(missing, -3.4028235e38, 3.4028235e38).astype(np.float32)])
+    decisions.note(f"Values read as missing because they equal a given code: {coded.sum():,}.")
+    return np.where(coded, np.nan, values)
+
+
+def _entries(
+    table: Table, axes: list[Axis], indices: Indices, values: Floats, decisions: Decisions
+) -> tuple[Indices, Floats]:
+    """The cells that have a value, each once and in C order. They are given row by row."""
+    present = ~np.isnan(values)
+    if not present.all():
+        indices, values = indices.compress(present, axis=0), values[present]
+    keys = cell_keys(indices, tuple(axis.size for axis in axes))
+    if (keys[1:] > keys[:-1]).all():
+        return indices, values
+    check_cancelled()
+    keys, order = sorted_keys(keys)
+    check_cancelled()
+    indices, values = indices.take(order, axis=0), values[order]
+    if not (keys[1:] == keys[:-1]).any():
+        return indices, values
+    rows = np.flatnonzero(present)[order] // (len(present) // len(table))
+    return _without_repeats(table, axes, indices, values, keys, rows, decisions)
 
 
 def _without_repeats(

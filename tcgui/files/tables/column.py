@@ -57,9 +57,12 @@ class Coded:
         above = np.maximum.accumulate(np.where(self.blank, 0, np.arange(len(self.codes))))
         return self.at(above)
 
-    def at(self, rows: Integers | Flags) -> Coded:
-        codes = self.codes[rows]
-        used = np.bincount(codes, minlength=len(self)) > 0
+    def at(self, rows: Integers | slice) -> Coded:
+        """These rows, and only the texts that they use."""
+        codes, used = self.codes[rows], np.zeros(len(self), np.bool_)
+        used[codes] = True
+        if used.all():
+            return Coded(self.texts, codes)
         texts = [text for text, is_used in zip(self.texts, used, strict=True) if is_used]
         return Coded(texts, (used.cumsum(dtype=np.int32) - 1)[codes])
 
@@ -77,14 +80,20 @@ class Column:
 
     @property
     def holds_text(self) -> bool:
-        return bool(pa.types.is_string(self.cells.type))
+        return bool(pa.types.is_string(self.cells.type)) or self.is_coded
+
+    @property
+    def is_coded(self) -> bool:
+        return bool(pa.types.is_dictionary(self.cells.type))
 
     @cached_property
     def coded(self) -> Coded:
         check_cancelled()
-        encoded = pc.dictionary_encode(self.cells, null_encoding="encode")
-        whole = encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
+        whole = joined(
+            self.cells if self.is_coded else pc.dictionary_encode(self.cells, null_encoding="encode")
+        )
         typed = Coded(as_text(whole.dictionary).to_pylist(), whole.indices.to_numpy())
+        typed = typed.at(slice(None)) if self.is_coded else typed
         return typed.respelled([cleaned(text) for text in typed.texts])
 
     @cached_property
@@ -94,18 +103,27 @@ class Column:
             return as_text(self.cells)
         # Runs of rows are cheap to cut from chunks, and a period in the data cannot hide from them.
         starts = np.linspace(0, len(self) - 100, _SAMPLE_SIZE // 100).astype(int)
-        return as_text(pa.concat_arrays([joined(self.cells.slice(start, 100)) for start in starts]))
+        return pa.concat_arrays([joined(as_text(self.cells.slice(start, 100))) for start in starts])
+
+    def holds(self, text: str) -> Flags:
+        """The rows with this text."""
+        if self.is_coded:
+            coded = self.coded
+            return np.asarray(
+                coded.codes == coded.texts.index(text) if text in coded.texts else np.zeros(len(self), bool)
+            )
+        if self.holds_text:
+            return flags(pc.equal(pc.ascii_trim_whitespace(self.cells), text))
+        return flags(self.cells.is_null()) & (text == "")
 
     def text(self, row: int) -> str:
         return cleaned(as_text(self.cells.slice(row, 1))[0].as_py())
 
 
-def text_column(name: str, texts: Sequence[str]) -> Column:
-    return Column(name, pa.array(texts, pa.string()))
-
-
 def joined(cells: Cells) -> Cells:
-    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    if not isinstance(cells, pa.ChunkedArray):
+        return cells
+    return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
 
 
 def as_text(cells: Cells) -> Cells:

@@ -1,92 +1,117 @@
-"""CSV, TSV and their kin. Arrow reads each block that is regular, and Python's reader any that is not."""
+"""CSV, TSV and their kin."""
 
 from __future__ import annotations
 
-import csv
+import codecs
 import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import IO
 
 import charset_normalizer
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
-from tcgui.data.cells import Integers
 from tcgui.errors import InputError
 from tcgui.files.kinds import unpacked
-from tcgui.files.tables.column import Cells
 from tcgui.files.tables.decisions import Decisions
-from tcgui.files.tables.header import HEAD_ROWS, find_header
+from tcgui.files.tables.header import HEAD_ROWS, Header, Row, find_header
+from tcgui.files.tables.records import Records, Splitter, pieces, records
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.tidying import tidied
 from tcgui.limits import require_memory
-from tcgui.progress import Progress, Task, check_cancelled
+from tcgui.progress import Progress, Task
 
-BLOCK_SIZE = 1 << 22
 _DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-
-
-@dataclass(frozen=True, eq=False)
-class _Block:
-    columns: list[Cells]
-    lines: Integers
-    short_lines: list[int]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""The likeliest first: nearly any bytes are also text in cp1252."""
 
 
 def reading_text(path: Path, decisions: Decisions) -> Task[Table]:
-    require_memory(5 * path.stat().st_size, f"Reading {path.name}")
-    with path.open("rb") as file:
-        data = unpacked(file).read()
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    match = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=10).best()
-    if match is None or b"\0\0\0\0" in data[:4096]:
-        raise InputError(f"{path.name} is damaged, or is in no format that tcgui reads.")
-    stream = io.BytesIO(data)
-    text = io.TextIOWrapper(stream, match.encoding)
-    head = list(islice(text, HEAD_ROWS + max(decisions.given.header_line or 0, 0)))
-    head[:1] = [line.removeprefix("\ufeff") for line in head[:1]]
-    name = decisions.guessed["delimiter"] = decisions.given.delimiter or _delimiter(head)
-    delimiter = _DELIMITERS[name]
-    lines, rows = zip(*_records(head, delimiter, 1, path.name), strict=True)
-    header = find_header(rows, lines, path.name, "line", decisions)
-    widths = Counter(len(row) for row in rows[header.body :] if len(row) > 1)
-    usual = max(widths, key=lambda width: (widths[width], -width), default=1)
-    width = max(len(header.names), usual) if header.names else max(widths, default=1)
-    if (
-        header.names
-        and usual > len(header.names)
-        and any(any(row[width - 1 :]) for row in rows[header.body :])
-    ):
-        width = len(header.names)
-        # R names every column but the first, whose labels are distinct.
-        if widths.keys() == {width + 1} and len({row[0] for row in rows if row}) == sum(map(bool, rows)):
-            header, width = replace(header, names=["", *header.names]), width + 1
-
-    line = lines[header.body] if header.body < len(lines) else len(head) + 1
-    blocks = []
-    for piece in _pieces("".join(head[line - 1 :]), text):
-        count = piece.count("\n") + (not piece.endswith("\n"))
-        block = _regular(piece, delimiter, width, line, count)
-        blocks.append(block or _irregular(piece, delimiter, width, line, path.name))
-        line += count
-        yield Progress(f"Reading {path.name}", stream.tell() / len(data))
+    with path.open("rb") as stored:
+        file = _in_utf8(unpacked(stored), path.name)
+        size = file.seek(0, io.SEEK_END)
+        require_memory(3 * size, f"Reading {path.name}")
+        file.seek(0)
+        count = HEAD_ROWS + max(decisions.given.header_line or 0, 0)
+        start = b"".join(islice(file, count)).removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+        head = [line.rstrip(b"\r\n").decode() + "\n" for line in start[:count]]
+        if not head or "\0" * 4 in "".join(head[:5]):
+            raise _unreadable(path.name)
+        name = decisions.guessed["delimiter"] = decisions.given.delimiter or _delimiter(head)
+        lines, rows = zip(*records(head, _DELIMITERS[name], 1, path.name), strict=True)
+        header, width = _fitted(find_header(rows, lines, path.name, "line", decisions), rows)
+        line = lines[header.body] if header.body < len(lines) else len(head) + 1
+        blocks = []
+        body = pieces(file, b"".join(start[line - 1 :]))
+        for block in _blocks(body, Splitter(path.name, _DELIMITERS[name], width), line):
+            blocks.append(block)
+            yield Progress(f"Reading {path.name}", file.tell() / size)
     if not blocks:
         raise InputError(f"{path.name} has column names but no rows.")
-    cells = [
-        pa.chunked_array([chunk for block in blocks for chunk in block.columns[place].chunks], pa.string())
-        for place in range(width)
-    ]
+    cells = [pa.chunked_array([block.columns[place] for block in blocks]) for place in range(width)]
     table = Table(header.columns(cells), np.concatenate([block.lines for block in blocks]), (path.name,))
     table = tidied(table, decisions)
     _check_short_rows(table, [line for block in blocks for line in block.short_lines], decisions)
     return table
+
+
+def _in_utf8(file: IO[bytes], source: str) -> IO[bytes]:
+    telling = next((piece for piece in pieces(file) if not piece.isascii()), b"a")
+    # A piece of UTF-16 may end halfway through a character.
+    found = charset_normalizer.from_bytes(
+        telling + b"\0" * (len(telling) % 2), cp_isolation=_ENCODINGS, threshold=99
+    )
+    encoding = next(
+        (name for name in _ENCODINGS for match in found if name in match.could_be_from_charset), None
+    )
+    if encoding is None:
+        raise _unreadable(source)
+    file.seek(0)
+    return file if encoding == "utf_8" else io.BytesIO(file.read().decode(encoding).encode())
+
+
+def _unreadable(source: str) -> InputError:
+    return InputError(f"{source} is damaged, or is in no format or encoding that tcgui reads.")
+
+
+def _fitted(header: Header, head: Sequence[Row]) -> tuple[Header, int]:
+    """The header as it lies over the rows, and the number of columns."""
+    rows, named = [row for row in head[header.body :] if len(row) > 1], len(header.names)
+    widths = Counter(map(len, rows))
+    if not named:
+        return header, max(widths, default=1)
+    # R names every column but the first, whose labels are distinct.
+    if (
+        widths.keys() == {named + 1}
+        and len({row[0] for row in rows}) == len(rows)
+        and any(r[-1] for r in rows)
+    ):
+        return replace(header, names=["", *header.names]), named + 1
+    has_trailing_delimiter = widths[named + 1] > widths[named] and not any(any(row[named:]) for row in rows)
+    return header, named + has_trailing_delimiter
+
+
+def _blocks(body: Iterator[bytes], splitter: Splitter, line: int) -> Iterator[Records]:
+    """In order, while threads split the pieces that come next."""
+    first = next(body, None)
+    if first is None:
+        return
+    splitter, threads = splitter.suited_to(first), min(pa.cpu_count(), 8)
+    with ThreadPoolExecutor(threads) as pool:
+        started = ((piece, pool.submit(splitter.regular, piece)) for piece in chain([first], body))
+        waiting = deque(islice(started, threads + 1))
+        while waiting:
+            piece, columns = waiting.popleft()
+            block = splitter.split(piece, line, columns.result())
+            line = block.next_line
+            waiting.extend(islice(started, 1))
+            yield block
 
 
 def _delimiter(head: list[str]) -> str:
@@ -101,73 +126,6 @@ def _delimiter(head: list[str]) -> str:
             return name
     best = max(agreeing, key=agreeing.__getitem__)
     return best if agreeing[best] else "comma"
-
-
-def _records(
-    lines: Iterable[str], delimiter: str, first: int, source: str
-) -> Iterator[tuple[int, list[str]]]:
-    """Each record, and the line on which it begins."""
-    stripped = (line.strip() + "\n" for line in lines) if delimiter == " " else lines
-    reader = csv.reader(stripped, delimiter=delimiter, skipinitialspace=True)
-    line = first
-    try:
-        for record in reader:
-            yield line, record
-            line = first + reader.line_num
-    except csv.Error:
-        raise _unclosed(line, source) from None
-
-
-def _unclosed(line: int, source: str) -> InputError:
-    return InputError(f"A field on line {line} of {source} has no end: a quote is open, or it is cut short.")
-
-
-def _pieces(start: str, text: TextIO) -> Iterator[str]:
-    """Runs of whole records."""
-    while piece := start + text.read(BLOCK_SIZE) + text.readline():
-        start, rest = "", []
-        is_open = '"' in piece and piece.count('"') % 2
-        while is_open and (line := text.readline()):
-            rest.append(line)
-            is_open ^= line.count('"') % 2
-        yield piece + "".join(rest)
-
-
-def _regular(piece: str, delimiter: str, width: int, line: int, count: int) -> _Block | None:
-    if delimiter == " " or ('"' in piece and (f'{delimiter} "' in piece or piece.count('"') % 2)):
-        return None
-    names = [str(place) for place in range(width)]
-    with suppress(pa.ArrowInvalid):
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(piece.encode()),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK_SIZE // 2 + 4096),
-            pyarrow.csv.ParseOptions(
-                delimiter=delimiter, ignore_empty_lines=False, newlines_in_values='"' in piece
-            ),
-            pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
-        )
-        if len(table) == count:
-            return _Block(table.columns, np.arange(line, line + count, dtype=np.int32), [])
-    return None
-
-
-def _irregular(piece: str, delimiter: str, width: int, first: int, source: str) -> _Block:
-    rows, lines, short = [], [], []
-    # A quote that is still open at the end swallows the extra line.
-    for line, row in _records(chain(io.StringIO(piece), ["\n"]), delimiter, first, source):
-        if line % 4096 == 0:
-            check_cancelled()
-        if any(cell.strip() for cell in row[width:]):
-            advice = "Put a field that holds the delimiter in double quotes."
-            raise InputError(f"There are {len(row)} fields on line {line} of {source}, not {width}. {advice}")
-        if len(row) < width:
-            short.append(line)
-        rows.append(row[:width] + [""] * (width - len(row)))
-        lines.append(line)
-    if row:
-        raise _unclosed(line, source)
-    columns = [pa.chunked_array([cells], pa.string()) for cells in zip(*rows[:-1], strict=True)]
-    return _Block(columns, np.array(lines[:-1], np.int32), short[:-1])
 
 
 def _check_short_rows(table: Table, lines: list[int], decisions: Decisions) -> None:

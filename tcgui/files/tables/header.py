@@ -33,7 +33,7 @@ class Header:
     def columns(self, cells: Sequence[Cells]) -> tuple[Column, ...]:
         given, units = (_padded(row, len(cells)) for row in (self.names, self.units))
         names = distinct_names([name or f"column {place + 1}" for place, name in enumerate(given)])
-        return tuple(map(Column, names, cells, (unit.strip("()[]") for unit in units), map(bool, given)))
+        return tuple(map(Column, names, cells, (unit.strip("()[]-") for unit in units), map(bool, given)))
 
 
 def find_header(
@@ -162,7 +162,10 @@ def _is_unlike(numbers: np.ndarray, below: Sequence[Row], numeric: list[int]) ->
 def _is_units(row: Row, below: Sequence[Row], used: list[int], numeric: list[int]) -> bool:
     labels = [row[column] for column in used[:_COLUMNS_PROBED] if column not in numeric and row[column]]
     has_no_labels = all(_BRACKETED.fullmatch(cell) or _UNIT_CAPTION.fullmatch(cell) for cell in labels)
-    return _is_worded(row, numeric) and has_no_labels and not _recurs(row, below, used, numeric)
+    has_units = _is_worded(row, numeric) or (
+        not row[used[0]] and {row[column] for column in used} <= {"", "-"}
+    )
+    return has_units and has_no_labels and any(row) and not _recurs(row, below, used, numeric)
 
 
 def _with_groups(names: Row, above: Row) -> list[str]:

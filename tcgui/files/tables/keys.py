@@ -24,7 +24,8 @@ def distinct_count(columns: Sequence[Coded]) -> int:
     check_cancelled()
     if len(columns) < 2:
         return len(columns[0]) if columns else 1
-    keys, size = columns[0].codes.astype(np.int64), len(columns[0])
+    kind = np.int32 if math.prod(map(len, columns)) < 2**31 else np.int64
+    keys, size = columns[0].codes.astype(kind), len(columns[0])
     for column in columns[1:]:
         if size * len(column) >= 2**63:
             keys, size = np.unique(keys, return_inverse=True)[1], len(keys)

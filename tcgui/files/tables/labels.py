@@ -30,7 +30,9 @@ def axis_of(
 ) -> tuple[Axis, Integers]:
     """The axis of distinct texts, and the index on it of each. `quote` places a text in the file."""
     words = words_of(name)
-    if {"date", "datum", "datetime", "timestamp"} & set(words):
+    if {"date", "datum", "datetime", "timestamp"} & set(words) or (
+        words == ["time"] and _are_day_fractions(texts)
+    ):
         texts = _numbers_as_dates(name, texts, mark, decisions)
     if found := stamps(texts, quote, decisions):
         return time_axis(name, found, decisions)
@@ -75,6 +77,12 @@ def _ranks(texts: Sequence[str], mark: Mark) -> Floats | None:
             if not np.isnan(ranks).any():
                 return ranks
     return None
+
+
+def _are_day_fractions(texts: Sequence[str]) -> bool:
+    """Some are not whole, and all lie within the years from 2000 to 2036, counted in days."""
+    days = np.array([number(text) for text in texts[:1000]], float)
+    return bool(((days > 36_525) & (days < 50_000)).all() and (days % 1).any())
 
 
 def _numbers_as_dates(name: str, texts: Sequence[str], mark: Mark, decisions: Decisions) -> Sequence[str]:

@@ -91,11 +91,12 @@ def _row_mode(
     axis, places = axis_of(
         mode.name, coded.texts, mark, lambda code: table.quote(mode, coded.first_row(code)), decisions
     )
-    indices = places.astype(np.int32)[coded.codes]
+    is_in_order = (places == np.arange(len(places))).all()
+    indices = coded.codes if is_in_order else places.astype(np.int32)[coded.codes]
     annotations = dict(axis.annotations)
     if further:
-        rows = np.full(axis.size, -1)
-        rows[indices[::-1]] = np.arange(len(indices))[::-1]
+        rows = np.full(axis.size, -1, np.int32)
+        rows[indices] = np.arange(len(indices), dtype=np.int32)
         present = np.flatnonzero(rows >= 0)
         for column in further:
             own = column.coded.at(rows[present])

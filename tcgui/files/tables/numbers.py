@@ -78,6 +78,10 @@ def evident_marks(texts: Sequence[str]) -> set[Mark]:
 
 def plain_numbers(cells: Cells, mark: Mark = "point") -> Floats | None:
     """The whole column at Arrow's speed, if it has only bare numbers and the usual words for none."""
+    if pa.types.is_dictionary(cells.type):
+        whole = joined(cells)
+        distinct = plain_numbers(whole.dictionary, mark)
+        return None if distinct is None else distinct[whole.indices.to_numpy()]
     if not pa.types.is_string(cells.type):
         return _floats(cells)
     if mark == "comma":

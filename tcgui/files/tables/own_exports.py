@@ -12,7 +12,7 @@ from msgspec import structs
 from tcgui.data.axis import Attributes
 from tcgui.data.observations import Observations
 from tcgui.files.blocks import FIELDS
-from tcgui.files.tables.column import Column
+from tcgui.files.tables.column import Column, as_text
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.keys import coarsest_first, depends
 from tcgui.files.tables.table import Table
@@ -48,9 +48,9 @@ def guarded(text: str) -> str:
 
 def unguarded(column: Column) -> Column:
     name = re.sub(rf"(?s)^'(\s*{_FORMULA})", r"\1", column.name)
-    if not column.holds_text or not pc.any(pc.starts_with(column.cells, "'")).as_py():
+    if not column.holds_text or not pc.any(pc.starts_with(as_text(column.cells), "'")).as_py():
         return replace(column, name=name)
-    cells = pc.replace_substring_regex(column.cells, rf"(?s)^'(\s*{_FORMULA})", r"\1")
+    cells = pc.replace_substring_regex(as_text(column.cells), rf"(?s)^'(\s*{_FORMULA})", r"\1")
     return replace(column, name=name, cells=cells)
 
 

@@ -141,11 +141,15 @@ def _labels_rows(column: Column) -> bool:
 
 
 def _runs_one_way(column: Column, table: Table) -> bool:
-    numbers = plain_numbers(column.cells)
-    if numbers is None or not column.is_named or is_headed_by_label(column):
+    if not column.is_named or is_headed_by_label(column):
         return False
-    steps = np.delete(np.diff(numbers), np.array(table.starts[1:], int) - 1)
-    return bool((steps > 0).all() or (steps < 0).all())
+    for cells in (column.cells.slice(0, 100), column.cells):
+        if (numbers := plain_numbers(cells)) is None:
+            return False
+        steps = np.delete(np.diff(numbers), [start - 1 for start in table.starts[1:] if start < len(cells)])
+        if not ((steps > 0).all() or (steps < 0).all()):
+            return False
+    return True
 
 
 def _guessed_values(rest: list[Column], measured: list[Column], labels: dict[Column, Column]) -> list[Column]:

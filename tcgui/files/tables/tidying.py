@@ -6,11 +6,10 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pyarrow.compute as pc
 
 from tcgui.data.cells import Flags
 from tcgui.errors import InputError
-from tcgui.files.tables.column import Column, as_text, flags
+from tcgui.files.tables.column import Column
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.numbers import is_numeric, number, plain_numbers
 from tcgui.files.tables.table import Table
@@ -25,9 +24,7 @@ def tidied(table: Table, decisions: Decisions) -> Table:
     if not columns:
         raise InputError(f"{table.sources[0]} holds no table.")
     table = replace(table, columns=columns)
-    headers = np.zeros(len(table), np.bool_)
-    if all(column.holds_text for column in columns):
-        headers = _rows_of(table, [column.name if column.is_named else "" for column in columns])
+    headers = _rows_of(table, [column.name if column.is_named else "" for column in columns])
     blank = _rows_of(table, [""] * len(columns))
     if (headers & ~blank).any():
         decisions.note(f"Left out as the header again: {table.place(np.flatnonzero(headers & ~blank))}.")
@@ -50,11 +47,8 @@ def _is_empty(column: Column) -> bool:
 def _rows_of(table: Table, texts: list[str]) -> Flags:
     """The rows that hold exactly these texts."""
     found = np.ones(len(table), np.bool_)
-    for column, text in zip(table.columns, texts, strict=True):
-        if column.holds_text:
-            found &= flags(pc.equal(pc.ascii_trim_whitespace(column.cells), text))
-        else:
-            found &= flags(column.cells.is_null())
+    for column, text in sorted(zip(table.columns, texts, strict=True), key=lambda pair: not pair[0].is_coded):
+        found &= column.holds(text)
         if not found.any():
             break
     return found
@@ -78,7 +72,7 @@ def _is_total(table: Table, row: int) -> bool:
     if len(worded) != 1 or not TOTAL.fullmatch(worded[0][1]):
         return False
     caption, text = worded[0]
-    if pc.any(pc.equal(as_text(caption.cells[:row]), text)).as_py():
+    if caption.holds(text)[:row].any():
         return False
     for column, text in cells:
         if not text and (above := column.text(row - 1)) and not is_numeric(above):

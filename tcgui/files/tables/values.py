@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from tcgui.data.cells import Floats
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.tables.column import Column, flags
+from tcgui.files.tables.column import Column, as_text, flags
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.numbers import (
     SYMBOLS,
@@ -67,7 +67,7 @@ def measurements(table: Table, column: Column, mark: Mark, decisions: Decisions)
 def _two_way_number(columns: Sequence[Column], marks: str) -> tuple[Column, int] | None:
     for column in columns:
         check_cancelled()
-        found = flags(pc.match_substring_regex(column.cells, TWO_WAY.replace("[.,]", marks)))
+        found = flags(pc.match_substring_regex(as_text(column.cells), TWO_WAY.replace("[.,]", marks)))
         if found.any():
             return column, int(found.argmax())
     return None

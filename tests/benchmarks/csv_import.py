@@ -1,0 +1,67 @@
+"""Importing a long CSV file, against `pandas.read_csv` on the same file.
+
+Run `python tests/benchmarks/csv_import.py [ROWS]`; the default is 5 million rows. The import includes
+finding the modes and building the tensor. "Longest step" is the longest wait for a progress report.
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from tcgui.files.options import ReadOptions
+from tcgui.files.reading import reading
+from tcgui.progress import finish
+
+
+def tables(rows):
+    random = np.random.default_rng(0)
+    shape = (250, rows // 1000, 5)
+    cells = np.sort(random.choice(np.prod(shape), rows, replace=False))
+    station, step, kind = np.unravel_index(cells, shape)
+    times = (np.datetime64("2024-01-01T00:00:00") + 3600 * np.arange(shape[1])).astype(str)
+    values = random.lognormal(3, 1, rows).round(3)
+    labelled = {
+        "station": pa.array([f"S{number:03}" for number in range(shape[0])]).take(station),
+        "time": pa.array(times).take(step),
+        "pollutant": pa.array(["no2", "o3", "pm10", "pm25", "so2"]).take(kind),
+        "value": values,
+    }
+    yield "labels and times", pa.table(labelled)
+    yield "numbers, shuffled", pa.table({"a": station, "b": step, "c": kind, "value": values}).take(
+        random.permutation(rows)
+    )
+
+
+def imported(path):
+    ticks = [time.perf_counter()]
+    source = finish(reading([path], ReadOptions()), lambda _: ticks.append(time.perf_counter()))
+    ticks.append(time.perf_counter())
+    return source.observations, ticks[-1] - ticks[0], np.diff(ticks).max()
+
+
+def with_pandas(path):
+    start = time.perf_counter()
+    pd.read_csv(path)
+    return time.perf_counter() - start
+
+
+def main(rows):
+    print(f"{f'{rows:,} rows':<20}{'tcgui':>8}{'pandas':>9}{'ratio':>7}{'longest step':>14}")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "long.csv"
+        for name, table in tables(rows):
+            pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none"))
+            observations, ours, step = min((imported(path) for _ in range(2)), key=lambda run: run[1])
+            assert len(observations) == rows and observations.ndim == 3
+            theirs = min(with_pandas(path) for _ in range(2))
+            print(f"{name:<20}{ours:>7.2f}s{theirs:>8.2f}s{ours / theirs:>7.2f}{step:>13.2f}s")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 5_000_000)
