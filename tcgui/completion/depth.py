@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from tcgui.completion.fibres import Fibres
-from tcgui.data.cells import Flags, Floats, Indices, Integers
+from tcgui.data.cells import Codes, Flags, Floats, Indices, Integers, Shape
 from tcgui.data.observations import Observations
+from tcgui.limits import MAX_MODES
+
+KINDS = MAX_MODES + 1
 
 _SMOOTHER_THAN_CHANCE = 0.75
 _FEWEST_PAIRS = 20
@@ -45,6 +49,22 @@ def ordered_modes(observations: Observations) -> tuple[int, ...]:
         if near.mean() < _SMOOTHER_THAN_CHANCE * far.mean():
             ordered.append(fibres.mode)
     return tuple(ordered)
+
+
+def hole_kinds(in_empty_fibre: Sequence[Flags], shape: Shape) -> Codes:
+    """0 where every fibre through a cell has an observation, or else 1 + the longest mode whose fibre has none."""
+    kinds = np.zeros(np.broadcast_shapes(*(flags.shape for flags in in_empty_fibre)), np.uint8)
+    for mode in np.argsort(shape, kind="stable"):
+        if shape[mode] > 1:
+            np.copyto(kinds, int(mode) + 1, where=in_empty_fibre[mode])
+    return kinds
+
+
+def balanced_error(errors: Floats, kinds: Codes) -> float:
+    """The geometric mean over cells of their kind's RMSE, so that the hardest kind does not decide alone."""
+    counts = np.bincount(kinds)
+    squares = np.bincount(kinds, errors**2) / counts.clip(1)
+    return float(np.exp(counts @ np.log(squares + 1e-300) / (2 * len(errors))))
 
 
 @dataclass(frozen=True, eq=False)

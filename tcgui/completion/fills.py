@@ -21,11 +21,18 @@ CP_PART = "CP model"
 
 @dataclass(frozen=True, eq=False)
 class Refinement:
-    """Whole tensors in the units that were fitted."""
+    """A blend of estimates, in the units that were fitted: whole tensors, or a model of a huge shape."""
 
-    estimates: Floats
-    disagreement: Floats
+    estimates: Floats | None = None
+    disagreement: Floats | None = None
     """How far apart the parts are."""
+    model: CPModel | None = None
+
+    def at(self, cells: Indices) -> tuple[Floats, Floats | None]:
+        if self.model is not None:
+            return self.model.at(cells), None
+        assert self.estimates is not None and self.disagreement is not None
+        return self.estimates[*cells.T], self.disagreement[*cells.T]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +63,7 @@ class Estimates:
         surroundings: Surroundings,
         refinement: Refinement | None,
     ) -> Estimates:
-        if refinement is None:
-            centre, disagreement = model.at(cells), None
-        else:
-            centre, disagreement = refinement.estimates[*cells.T], refinement.disagreement[*cells.T]
+        centre, disagreement = (model.at(cells), None) if refinement is None else refinement.at(cells)
         return cls(cells, centre, surroundings.features(observations, cells, centre, depth, disagreement))
 
     def restored(

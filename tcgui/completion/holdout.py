@@ -15,7 +15,10 @@ from tcgui.progress import check_cancelled
 _FEWEST_OBSERVATIONS = 40
 _TUNING_SHARE = 0.12
 _FEWEST_TUNING, _ENOUGH_TUNING, _MOST_TUNING = 10, 1200, 60_000
+_ENOUGH_HOLES = 300
 _MOST_FOLDS = 5
+_MOST_FITTED = 450_000
+"""Cells, over all the folds."""
 _TEST_SHARES = (0.03, 0.07)
 _ENOUGH_TEST = 1000
 _HOLE_SAMPLE = 20_000
@@ -61,8 +64,12 @@ def draw_folds(observations: Observations, holes: Indices, rng: np.random.Genera
     test = (
         _sparing_slices(observations, cutter.cut(test_count / count), np.zeros(count, np.bool_)) != _NOT_HELD
     )
-    fold_count = min(math.ceil(_ENOUGH_TUNING / tuning_count), _MOST_FOLDS)
-    cuts = [_sparing_slices(observations, cutter.cut(tuning_count / count), test) for _ in range(fold_count)]
+    cuts, cells, distinct = list[Integers](), 0, 0
+    most_folds = min(max(_MOST_FITTED // max(count, min(observations.size, 10 * count)), 1), _MOST_FOLDS)
+    while len(cuts) < most_folds and (cells < _ENOUGH_TUNING or distinct < _ENOUGH_HOLES):
+        cuts.append(_sparing_slices(observations, cutter.cut(tuning_count / count), test))
+        hidden = cuts[-1][cuts[-1] != _NOT_HELD]
+        cells, distinct = cells + len(hidden), distinct + len(np.unique(hidden))
     tuning = [np.count_nonzero(cut != _NOT_HELD) for cut in cuts]
     if sum(tuning) < _FEWEST_TUNING or not test.any():
         return []

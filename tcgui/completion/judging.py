@@ -19,16 +19,15 @@ from tcgui.completion.verdict import TestedDepth, Verdict
 from tcgui.data.cells import Floats, cell_keys
 from tcgui.data.observations import Observations
 from tcgui.data.region import IndexSet
-from tcgui.diagnostics.conditioning import condition_numbers
+from tcgui.diagnostics.conditioning import SINGULAR, condition_numbers
 from tcgui.diagnostics.determinacy import determinacy
-from tcgui.diagnostics.finding import Finding, Place, Severity, View
+from tcgui.diagnostics.finding import Finding, Place, Severity, View, warnings_first
 from tcgui.diagnostics.model_findings import model_findings
 from tcgui.diagnostics.pattern import pattern_findings
+from tcgui.diagnostics.scaled_fit import effective_rank
 from tcgui.engine.model import CPModel
 
 _FEWEST_SERIES = 8
-_SINGULAR = 1e12
-_LIVING_SHARE = 1e-4
 _EQUALLY_GOOD = 1.02
 _CLEARLY_BETTER = 0.95
 
@@ -42,7 +41,13 @@ def judge(
     findings = (
         *pattern_findings(observations),
         *model_findings(
-            fitted, fit.model, fit.ridge, conditions, stop_reason=fit.stop_reason, rivals=verdict.rivals
+            fitted,
+            fit.model,
+            fit.ridge,
+            conditions,
+            stop_reason=fit.stop_reason,
+            rivals=verdict.rivals,
+            objectives=fit.traces[fit.best].objective,
         ),
         *_validation_findings(outcome.fills.validation),
         *outcome.notes,
@@ -58,7 +63,7 @@ def judge(
         verdict,
         outcome.fills,
         outcome.plain_fills,
-        findings,
+        warnings_first(findings),
     )
 
 
@@ -73,7 +78,7 @@ def _verdict(
     can_flip = len(fitter.nonnegative) < observations.ndim - 1
     at_one = determinacy(observations, 1, signs=can_flip)
     rank = fit.model.rank if fit.ridge == 0 else effective_rank(fit.model)
-    at_rank = at_one if rank == 1 else determinacy(observations, rank, signs=False)
+    at_rank = at_one if rank == 1 else determinacy(observations, rank, signs=False, decisive=fit.ridge == 0)
     smooth = tuple(fitter.smooth) if fitter.smoothness > 0 else ()
     return Verdict(
         necessary=at_rank if fit.ridge == 0 else at_one,
@@ -82,16 +87,10 @@ def _verdict(
         bridged=determinacy(_pooled(observations, smooth), 1, signs=False) if smooth else None,
         smooth_modes=smooth,
         untested_series=tuple(_untested_series(observations)) if settings.automatic else (),
-        singular_rows=tuple(~(numbers < _SINGULAR) for numbers in conditions),
+        singular_rows=tuple(~(numbers < SINGULAR) for numbers in conditions),
         rivals=_rivals(fit),
         tested_depth=_tested_depth(splits) if splits else None,
     )
-
-
-def effective_rank(model: CPModel) -> int:
-    """The components that the ridge has left alive."""
-    weights = model.weights
-    return max(int(np.count_nonzero(weights > _LIVING_SHARE * weights.max())), 1)
 
 
 def _pooled(observations: Observations, modes: Sequence[int]) -> Observations:

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tcgui.completion.depth import balanced_error
 from tcgui.completion.fitting import Fitter
 from tcgui.completion.records import PathPoint, Search
 from tcgui.completion.split import FittedSplit
-from tcgui.data.cells import Floats
 from tcgui.engine.model import CPModel
 from tcgui.engine.problem import Problem
 from tcgui.engine.starts import grown
@@ -30,8 +30,6 @@ class Candidate:
     point: PathPoint
     models: tuple[CPModel, ...]
     """One for each fold."""
-    squares: Floats
-    """The squared error of each tuning cell."""
 
     def beats(self, other: Candidate) -> bool:
         return max(self.point.held_out_error, _EXACT) < _WORTHWHILE * other.point.held_out_error
@@ -89,6 +87,7 @@ class Path:
             models.append(CPModel(last.factors))
             training.append(last.rmse / split.spread)
             errors.append((models[-1].at(split.split.tuning.cells) - split.targets) / split.spread)
-        squares = np.concatenate(errors) ** 2
-        self._points.append(PathPoint(rank, ridge, float(np.mean(training)), math.sqrt(squares.mean())))
-        return Candidate(self._points[-1], tuple(models), squares)
+        kinds = np.concatenate([split.split.kinds for split in self._splits])
+        error = balanced_error(np.concatenate(errors), kinds)
+        self._points.append(PathPoint(rank, ridge, float(np.mean(training)), error))
+        return Candidate(self._points[-1], tuple(models))

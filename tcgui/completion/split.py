@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from tcgui.completion.depth import Depth
+from tcgui.completion.depth import Depth, hole_kinds
 from tcgui.completion.holdout import Fold
 from tcgui.completion.transform import Transform, TransformChoice
 from tcgui.completion.units import Units
-from tcgui.data.cells import Floats, Indices, Integers
+from tcgui.data.cells import Codes, Floats, Indices, Integers
 from tcgui.data.observations import Observations
 from tcgui.engine.problem import Problem
 
@@ -46,6 +46,11 @@ class Split:
         return cls(
             training, Units.of(training), tuning, fold.tuning_holes[fold.tuning_holes >= 0], test, problem
         )
+
+    @cached_property
+    def kinds(self) -> Codes:
+        """The kind of hole that each tuning cell lies in."""
+        return hole_kinds(list(np.isinf(self.tuning.depth.distance).T), self.training.shape)
 
     def under(self, choice: TransformChoice) -> FittedSplit:
         return FittedSplit(self, choice.learn(self.training))

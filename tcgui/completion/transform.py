@@ -12,6 +12,7 @@ from tcgui.data.observations import Observations
 
 # Beyond this, sinh overflows. No real fill comes near it.
 _LARGEST_LOG = 300.0
+_KEPT_BITS = 26
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Transform:
     slices: tuple[SliceScales, ...] = ()
     knee: float = 1.0
     """The logarithm turns into a straight line below this size, so that it is defined at zero."""
+    grain: float = 0.0
+    """Digits far below this size are dropped, so that the same data in other units give the same bits."""
 
     @property
     def description(self) -> str:
@@ -46,10 +49,15 @@ class Transform:
     def forward(self, values: Floats, indices: Indices) -> Floats:
         scaled = values / self.scale(indices)
         if self.warp == "sqrt":
-            return np.asarray(np.sign(scaled) * np.sqrt(np.abs(scaled)))
-        if self.warp == "log":
-            return np.asarray(np.arcsinh(scaled / self.knee) - np.arcsinh(1 / self.knee))
-        return scaled
+            scaled = np.sign(scaled) * np.sqrt(np.abs(scaled))
+        elif self.warp == "log":
+            scaled = np.arcsinh(scaled / self.knee) - np.arcsinh(1 / self.knee)
+        if not self.grain:
+            return scaled
+        # The error of a logarithm does not shrink with its size.
+        sizes = self.grain if self.warp == "log" else np.minimum(np.abs(scaled), self.grain)
+        shift = _KEPT_BITS - np.frexp(sizes)[1]
+        return np.asarray(np.ldexp(np.rint(np.ldexp(scaled, shift)), -shift))
 
     def applied(self, observations: Observations) -> Observations:
         return replace(observations, values=self.forward(observations.values, observations.indices))
@@ -84,7 +92,12 @@ class TransformChoice:
             scales = np.where(totals > 0, totals / np.maximum(counts, 1), 1.0)
             sizes = sizes / scales[along]
             slices.append(SliceScales(mode, observations.axes[mode].name, scales))
-        return Transform(self.warp, unit, tuple(slices), _knee(observations.values, sizes))
+        transform = Transform(self.warp, unit, tuple(slices), _knee(observations.values, sizes))
+        if not self.normalise:
+            return transform
+        # The odd factor keeps a round spread away from the powers of two, where rounding changes.
+        spread = transform.forward(observations.values, observations.indices).std()
+        return replace(transform, grain=0.7 * max(float(spread), 1e-6))
 
 
 def _knee(values: Floats, sizes: Floats) -> float:

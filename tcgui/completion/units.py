@@ -46,7 +46,7 @@ def mixed_units_mode(observations: Observations) -> int | None:
     for mode, counts in enumerate(sample.counts):
         if len(counts) <= _MOST_UNITS:
             sizes = [np.abs(values[values != 0]) for values in _slices(sample, mode)]
-            typical = np.sort([np.median(size) for size in sizes if len(size) >= _FEWEST_IN_UNIT])
+            typical = np.sort([np.quantile(size, 0.9) for size in sizes if len(size) >= _FEWEST_IN_UNIT])
             jumps[mode] = (typical[1:] / typical[:-1]).max(initial=0)
     return int(jumps.argmax()) if jumps.max() > _APART else None
 

@@ -1,0 +1,120 @@
+"""Choose the units to fit in: as given, square roots or logarithms, with or without a scale for each slice."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from tcgui.completion.depth import balanced_error, fibres_of, ordered_modes
+from tcgui.completion.jobs import running_all
+from tcgui.completion.refinement.blend import Blend
+from tcgui.completion.refinement.means import slice_means
+from tcgui.completion.settings import Settings, Warp
+from tcgui.completion.split import FittedSplit, Split
+from tcgui.completion.transform import TransformChoice
+from tcgui.data.cells import Floats
+from tcgui.data.observations import Observations
+from tcgui.engine.model import CPModel
+from tcgui.engine.sampling import gibbs
+from tcgui.engine.starts import default_ridge, start_factors
+from tcgui.progress import Progress, Task
+
+_RANK = 10
+_SKIPPED, _KEPT = 6, 8
+_UNEVEN = 3.0
+_WIDE = 30.0
+_FEWEST_TO_SCALE = 10
+_RELATIVE_WEIGHT = 0.25
+_HANDICAP = {"none": 1.0, "sqrt": 1.02, "log": 1.2}
+_SCALING_HANDICAP = 1.2
+"""Kriging learns much of what these transforms give a quick fit, so they must win clearly."""
+
+
+def choosing_transform(
+    splits: Sequence[Split], settings: Settings, executor: Executor | None
+) -> Task[TransformChoice]:
+    """The candidate under which a quick fit does best on the tuning cells; the plainest, unless clearly beaten."""
+    choices = candidates(splits[0].training, splits[0].units.mode, settings)
+    if len(choices) == 1:
+        return choices[0]
+    ordered = ordered_modes(splits[0].training)
+    jobs = [partial(_scoring, splits, choice, ordered, settings.seed) for choice in choices]
+    scores = np.array((yield from running_all(jobs, executor)))
+    scores *= [_HANDICAP[choice.warp] * _SCALING_HANDICAP ** len(choice.scale_modes) for choice in choices]
+    return choices[int(np.nan_to_num(scores, nan=np.inf).argmin())]
+
+
+def candidates(
+    observations: Observations, units_mode: int | None, settings: Settings
+) -> list[TransformChoice]:
+    """Those that could matter for these values and that the settings leave open, the plainest first."""
+    if settings.scale_modes is None:
+        scaled = () if units_mode is None else (units_mode,)
+    else:
+        scaled = tuple(map(observations.mode, settings.scale_modes))
+    plain = TransformChoice("none", scaled, normalise=True).learn(observations)
+    values = plain.forward(observations.values, observations.indices)
+    warps: list[Warp] = [settings.transform or "none"]
+    if settings.transform is None and values.min() >= 0 and values.max() > 0:
+        low, high = np.quantile(values[values > 0], [0.05, 0.99])
+        warps += [warp for warp, span in (("sqrt", _UNEVEN), ("log", _WIDE)) if high > span * low]
+    choices = [TransformChoice(warp, scaled, normalise=True) for warp in warps]
+    if settings.scale_modes is None and (uneven := _most_uneven_mode(observations, values)) not in (
+        None,
+        *scaled,
+    ):
+        choices.append(TransformChoice(warps[0], (*scaled, uneven), normalise=True))
+    return choices
+
+
+def _most_uneven_mode(observations: Observations, values: Floats) -> int | None:
+    spans = np.zeros(observations.ndim)
+    for mode, counts in enumerate(observations.counts):
+        sizes = np.bincount(observations.indices[:, mode], np.abs(values), len(counts)) / counts.clip(1)
+        if np.median(counts[counts > 0]) >= _FEWEST_TO_SCALE and sizes.any():
+            spans[mode] = sizes.max() / np.median(sizes[sizes > 0])
+    return int(spans.argmax()) if spans.max() > _UNEVEN else None
+
+
+def _scoring(
+    splits: Sequence[Split], choice: TransformChoice, ordered: Sequence[int], seed: int
+) -> Task[float]:
+    """Error in the data's spread, times a root of the error relative to each value, for the sake of small ones."""
+    yield Progress("Choosing the units to fit in", 0.0)
+    folds = [split.under(choice) for split in splits]
+    estimates = [_quick_estimates(fold, ordered, seed) for fold in folds]
+    errors = np.hstack([parts - fold.targets for parts, fold in zip(estimates, folds, strict=True)])
+    holes, kinds = (
+        np.concatenate([split.holes for split in splits]),
+        np.concatenate([split.kinds for split in splits]),
+    )
+    blend = Blend.fit({str(number): part for number, part in enumerate(errors)}, kinds, holes)
+    absolute, relative = [], []
+    for parts, fold in zip(estimates, folds, strict=True):
+        split, tuning = fold.split, fold.split.tuning
+        mixed = blend.mixed(dict(zip(blend.names, parts, strict=True)), split.kinds)
+        predicted = fold.transform.inverse(mixed, tuning.cells)
+        spread = split.units.spread[split.units.slice_of(tuning.cells)]
+        absolute.append((predicted - tuning.values) / spread)
+        relative.append(
+            np.abs(predicted - tuning.values) / (np.abs(tuning.values) + np.abs(predicted) + 1e-4 * spread)
+        )
+    error = balanced_error(np.concatenate(absolute), kinds)
+    return float(error ** (1 - _RELATIVE_WEIGHT) * np.concatenate(relative).mean() ** _RELATIVE_WEIGHT)
+
+
+def _quick_estimates(fold: FittedSplit, ordered: Sequence[int], seed: int) -> Floats:
+    """One row an estimate, one column a tuning cell."""
+    problem, training, cells = fold.problem, fold.split.training, fold.split.tuning.cells
+    start = start_factors(problem, _RANK, 1, seed, default_ridge(problem))
+    draws = islice(gibbs(problem, start, seed, row_spread=0.3), _SKIPPED, _SKIPPED + _KEPT)
+    average = np.mean([CPModel(draw.factors).at(cells) for draw in draws], axis=0)
+    estimates = [average, slice_means(problem).at(cells)]
+    for mode in ordered:
+        lines = fibres_of(training)[mode].interpolate(fold.values, cells, training.axes[mode].coordinates)
+        estimates.append(np.where(np.isnan(lines), average, lines))
+    return np.array(estimates)

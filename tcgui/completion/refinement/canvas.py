@@ -1,0 +1,97 @@
+"""One set of observations laid out as a whole tensor, with the estimates that can be made of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from tcgui.completion.depth import fibres_of, hole_kinds
+from tcgui.completion.refinement.covariance import Covariance
+from tcgui.completion.refinement.kriging import Holes, Kriged, first_covariance, kriging
+from tcgui.completion.refinement.multilinear import expanded
+from tcgui.data.cells import Codes, Flags, Floats
+from tcgui.data.observations import Observations
+from tcgui.engine.problem import Problem
+from tcgui.engine.sampling import Draw, gibbs
+from tcgui.engine.starts import default_ridge, start_factors
+from tcgui.progress import Task
+
+_NOISE_POOLING = 30.0
+_ROW_SPREAD = 0.3
+_DRAWS_AT_ONCE = 8
+
+
+@dataclass(frozen=True)
+class Level:
+    """An offset and a size that bring values near one, where single precision can hold their detail."""
+
+    offset: float
+    size: float
+
+    @classmethod
+    def of(cls, values: Floats) -> Level:
+        mean, spread = float(values.mean()), float(values.std())
+        return cls(mean, spread) if abs(mean) > 5 * spread > 0 else cls(0.0, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    """Every estimate is a whole tensor in the units of `problem`, which holds the entries of `observations`."""
+
+    observations: Observations
+    problem: Problem
+    level: Level
+    seed: int
+
+    @cached_property
+    def missing(self) -> Flags:
+        missing = np.ones(self.observations.size, np.bool_)
+        missing[self.observations.keys] = False
+        return missing.reshape(self.observations.shape)
+
+    @cached_property
+    def kinds(self) -> Codes:
+        missing = self.missing
+        return hole_kinds([missing.all(mode, keepdims=True) for mode in range(missing.ndim)], missing.shape)
+
+    def interpolated(self, mode: int, otherwise: Floats) -> Floats:
+        cells, axis = np.argwhere(self.missing), self.observations.axes[mode]
+        lines = fibres_of(self.observations)[mode].interpolate(self.problem.values, cells, axis.coordinates)
+        tensor = otherwise.copy()
+        tensor[self.missing] = np.where(np.isnan(lines), otherwise[self.missing], lines)
+        return tensor
+
+    def sampled(self, start: int | Draw, skipped: int, kept: int) -> tuple[Floats, Draw]:
+        """The average of CP models drawn from their posterior, from a rank or an earlier draw."""
+        problem = self.problem.with_values((self.problem.values - self.level.offset) / self.level.size)
+        if isinstance(start, Draw):
+            factors: Sequence[Floats] = start.factors
+        else:
+            factors = start_factors(problem, start, 0, self.seed, default_ridge(problem))
+        chain = gibbs(problem, factors, self.seed, noise_pooling=_NOISE_POOLING, row_spread=_ROW_SPREAD)
+        draws, total = islice(chain, skipped, skipped + kept), np.zeros(problem.shape)
+        while batch := list(islice(draws, _DRAWS_AT_ONCE)):
+            stacked = zip(*(draw.factors for draw in batch), strict=True)
+            total += expanded([np.hstack(columns, dtype=np.float32) for columns in stacked])
+            last = batch[-1]
+        return total * (self.level.size / kept) + self.level.offset, last
+
+    def kriging(self, rough: Floats, known: Draw | Covariance, rounds: int) -> Task[Kriged]:
+        """Improve on `rough`, from a draw's noise levels or from the covariance of fewer observations."""
+        occupied = [np.flatnonzero(counts) for counts in self.observations.counts]
+        rng, block, tensor = np.random.default_rng(self.seed), np.ix_(*occupied), rough.copy()
+        tensor.ravel()[self.observations.keys] = self.problem.values
+        filled = ((tensor[block] - self.level.offset) / self.level.size).astype(np.float32)
+        holes = Holes(self.missing[block])
+        if isinstance(known, Draw):
+            levels = [noise[indices] for noise, indices in zip(known.slice_noise, occupied, strict=True)]
+            noise = known.noise * expanded([level[:, None] for level in levels]) * holes.missing
+            noisy = filled + noise.astype(np.float32) * rng.standard_normal(filled.shape, np.float32)
+            known = first_covariance(noisy, holes, levels)
+        kriged = yield from kriging(filled, holes, known, rounds, rng)
+        tensor[block] = kriged.mean.astype(np.float64) * self.level.size + self.level.offset
+        return replace(kriged, mean=tensor)
