@@ -53,6 +53,7 @@ def launch() -> Window:
     chosen = QSettings().value("appearance")
     theme().choose(next((each for each in Appearance if each == chosen), Appearance.SYSTEM))
     window = Window()
+    window.closed.connect(application.exit)
     sys.excepthook = lambda _kind, error, _traceback: show_error(window, error)
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     signal.signal(signal.SIGINT, lambda *_: window.close())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
@@ -32,6 +32,9 @@ _Area = Qt.DockWidgetArea
 
 
 class Window(QMainWindow):
+    closed = Signal()
+    """Qt's own signal for the last window is not sent for one that hides itself while closing."""
+
     def __init__(self) -> None:
         super().__init__(acceptDrops=True, windowIcon=icon("tcgui"))
         self.document = document = Document(self)
@@ -111,6 +114,7 @@ class Window(QMainWindow):
         # Hidden first, since a job cannot stop while its code is being compiled.
         self.hide()
         Worker.stop_all()
+        self.closed.emit()
 
     def _close_regardless(self) -> None:
         self._may_close = True

@@ -9,17 +9,25 @@ from pathlib import Path
 import pytest
 
 PRELUDE = """
-import os, sys
+import os, sys, traceback
 from PySide6.QtCore import QTimer
 from tcgui.gui import app
-from tests.gui.user import User, settle, wait_until
+from tests.gui.user import User, settle
 
 launch = app.launch
 app._warm_up = lambda window: None
 
+def act(window):
+    try:
+        settle()
+        script(User(window))
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+
 def launch_with_a_user():
     window = launch()
-    QTimer.singleShot(50, lambda: (settle(), script(User(window))))
+    QTimer.singleShot(50, lambda: act(window))
     return window
 
 app.launch = launch_with_a_user
@@ -42,7 +50,7 @@ def run(environment):
         code = f"{PRELUDE}\ndef script(user):\n{body}\napp.run(sys.argv[1:])"
         command, root = [sys.executable, "-u", "-c", code, *paths], Path(__file__).parents[2]
         return subprocess.run(
-            command, env=environment, cwd=root, stdout=subprocess.PIPE, text=True, timeout=120
+            command, env=environment, cwd=root, stdout=subprocess.PIPE, text=True, timeout=30
         ).stdout
 
     return run

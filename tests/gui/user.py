@@ -195,7 +195,7 @@ class User:
         if rank is not None:
             self.spin(self.window.form.rank, rank)
         self.click(self.window.model.complete)
-        assert self.message is None
+        assert self.message is None, self.dialog.detailedText() or self.message
 
     def export(self, path, kind):
         self.click(self.window.model.export)
