@@ -200,6 +200,10 @@ class Plot(pg.GraphicsView):
             painter.drawRect(self.rect())
         painter.restore()
 
+    def close(self) -> bool:
+        """pyqtgraph's own clears the scene behind PySide's back, which corrupts memory."""
+        return QGraphicsView.close(self)
+
     def sizeHint(self) -> QSize:
         return QSize(320, 220)
 
