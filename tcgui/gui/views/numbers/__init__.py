@@ -12,10 +12,10 @@ from tcgui.gui.document import Document
 from tcgui.gui.plots.chooser import LabelBox, SliceChooser
 from tcgui.gui.plots.controls import Line, Options
 from tcgui.gui.views.base import DocumentView
-from tcgui.gui.views.numbers_cells import TINTS
-from tcgui.gui.views.numbers_model import status_name
-from tcgui.gui.views.numbers_sheet import Quantity, Sheet
-from tcgui.gui.views.numbers_table import NumbersTable
+from tcgui.gui.views.numbers.cells import TINTS
+from tcgui.gui.views.numbers.model import status_name
+from tcgui.gui.views.numbers.sheet import Quantity, Sheet
+from tcgui.gui.views.numbers.table import NumbersTable
 from tcgui.gui.widgets import STRETCH, button, column, explain, label, row
 
 _QUANTITY_HELP = (

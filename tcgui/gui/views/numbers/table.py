@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from tcgui.data.cells import Integers
 from tcgui.diagnostics.wording import counted
 from tcgui.gui.plots.ruler import widest_label
-from tcgui.gui.views.numbers_cells import CellPainter
-from tcgui.gui.views.numbers_model import NumbersModel
-from tcgui.gui.views.numbers_sheet import Sheet
+from tcgui.gui.views.numbers.cells import CellPainter
+from tcgui.gui.views.numbers.model import NumbersModel
+from tcgui.gui.views.numbers.sheet import Sheet
 from tcgui.gui.worker import Background
 
 MOST_COPIED = 1_000_000

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from tcgui.completion.status import Status
 from tcgui.gui.plots.colours import HIGHLIGHT, STATUS_COLOURS, tint
 from tcgui.gui.theme import theme
-from tcgui.gui.views.numbers_model import RIGHT, Index, NumbersModel
+from tcgui.gui.views.numbers.model import RIGHT, Index, NumbersModel
 
 _OPACITY = 0.35
 TINTS = [tint(colour, _OPACITY) for colour in STATUS_COLOURS]

@@ -11,7 +11,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from tcgui.completion.status import Status
 from tcgui.data.axis import Axis
-from tcgui.gui.views.numbers_sheet import Quantity, Sheet
+from tcgui.gui.views.numbers.sheet import Quantity, Sheet
 from tcgui.gui.widgets import number_text, tooltip
 from tcgui.gui.worker import Background
 

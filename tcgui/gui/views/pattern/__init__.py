@@ -18,10 +18,10 @@ from tcgui.gui.plots.shading import Colouring, Shading
 from tcgui.gui.plots.slicing import Slicing
 from tcgui.gui.plots.survey import Order, Survey
 from tcgui.gui.views.base import DocumentView
-from tcgui.gui.views.pattern_area import AreaBar
-from tcgui.gui.views.pattern_galleries import PairsPage, SlicesPage
-from tcgui.gui.views.pattern_holes import HolesPage
-from tcgui.gui.views.pattern_trial import TrialBanner
+from tcgui.gui.views.pattern.area import AreaBar
+from tcgui.gui.views.pattern.galleries import PairsPage, SlicesPage
+from tcgui.gui.views.pattern.holes import HolesPage
+from tcgui.gui.views.pattern.trial import TrialBanner
 from tcgui.gui.widgets import STRETCH, column, explain, frame, label, row
 from tcgui.gui.worker import Background
 
