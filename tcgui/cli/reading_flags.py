@@ -39,9 +39,8 @@ def add_reading_flags(parser: ArgumentParser) -> None:
     assert isinstance(record, inspect.StructType)
     for field in sorted(record.fields, key=lambda field: field.name not in ("variable", *_PLACEHOLDERS)):
         assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
-        details = {"metavar": _PLACEHOLDERS.get(field.name, "NAME")} | _parsing(field.type.type)
-        if field.name == "modes":
-            details = {"metavar": details["metavar"], "type": names}
+        details: dict[str, Any] = {"metavar": _PLACEHOLDERS.get(field.name, "NAME")}
+        details |= {"type": names} if field.name == "modes" else _parsing(field.type.type)
         description = field.type.extra_json_schema["description"].replace("%", "%%")
         group.add_argument(flag_of(field.name), default=SUPPRESS, help=description, **details)
     for origin, (flag, description) in DECLINING_FLAGS.items():

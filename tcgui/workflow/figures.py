@@ -25,8 +25,8 @@ _LONGEST_FIBRE = 400
 
 def pattern_map(observations: Observations, modes: tuple[int, int], axes: Axes) -> None:
     shares = observed_shares(observations, modes)
-    colours = LinearSegmentedColormap.from_list("share", ["#fde725", "#5ec962", "#21918c"])
-    colours = colours.with_extremes(under=MISSING, over=OBSERVED, bad=NOT_APPLICABLE)
+    ramp = LinearSegmentedColormap.from_list("share", ["#fde725", "#5ec962", "#21918c"])
+    colours = ramp.with_extremes(under=MISSING, over=OBSERVED, bad=NOT_APPLICABLE)
     most = float(np.nanmax(shares))
     rows, columns = (observations.axes[mode] for mode in modes)
     image = axes.imshow(

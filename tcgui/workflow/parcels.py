@@ -18,15 +18,8 @@ _LARGE_BYTES = 1 << 16
 
 def packed(value: object, share: Callable[[object], str]) -> bytes:
     """`value` pickled, with each large part in it replaced by the name that `share` gives that part."""
-
-    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
-        def persistent_id(self, part: object) -> str | None:
-            is_large_array = isinstance(part, np.ndarray) and part.nbytes >= _LARGE_BYTES
-            is_shared = is_large_array or isinstance(part, Observations | Problem)
-            return share(part) if is_shared and part is not value else None
-
     stream = io.BytesIO()
-    Packer(stream, pickle.HIGHEST_PROTOCOL).dump(value)
+    _Packer(stream, value, share).dump(value)
     return stream.getvalue()
 
 
@@ -44,10 +37,26 @@ class Parcel:
         return 2 * len(self._payload)
 
     def opened(self, parts: Mapping[str, Parcel]) -> Any:
-        class Unpacker(pickle.Unpickler):
-            def persistent_load(self, name: str) -> Any:
-                return parts[name].opened(parts)
-
         if self._opened is None:
-            self._opened = Unpacker(io.BytesIO(self._payload)).load()
+            self._opened = _Unpacker(self._payload, parts).load()
         return self._opened
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, stream: io.BytesIO, whole: object, share: Callable[[object], str]) -> None:
+        super().__init__(stream, pickle.HIGHEST_PROTOCOL)
+        self._whole, self._share = whole, share
+
+    def persistent_id(self, part: object) -> str | None:
+        is_large_array = isinstance(part, np.ndarray) and part.nbytes >= _LARGE_BYTES
+        is_shared = is_large_array or isinstance(part, Observations | Problem)
+        return self._share(part) if is_shared and part is not self._whole else None
+
+
+class _Unpacker(pickle.Unpickler):
+    def __init__(self, payload: bytes, parts: Mapping[str, Parcel]) -> None:
+        super().__init__(io.BytesIO(payload))
+        self._parts = parts
+
+    def persistent_load(self, name: str) -> Any:
+        return self._parts[name].opened(self._parts)

@@ -94,10 +94,10 @@ def _text(value: object) -> str:
 
 
 def _template() -> jinja2.Template:
-    return jinja2.Template(
-        (RESOURCES / "report.html").read_text("utf-8"),
+    environment = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    return environment.from_string((RESOURCES / "report.html").read_text("utf-8"))
