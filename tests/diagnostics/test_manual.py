@@ -1,0 +1,17 @@
+import re
+from pathlib import Path
+
+import tcgui
+
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs/diagnostics.md").read_text(encoding="utf-8")
+
+
+def test_the_example_runs(capsys):
+    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], {})
+    assert "warning empty-slices" in capsys.readouterr().out
+
+
+def test_every_doubt_about_a_cell_is_explained():
+    doubts = [r for r in tcgui.Reason if r.status in (tcgui.Status.WEAK, tcgui.Status.UNDETERMINED)]
+    assert [r.name for r in doubts if f"| `{r.name}` | {r.status.name.lower()} |" not in PAGE] == []
