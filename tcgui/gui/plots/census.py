@@ -105,9 +105,7 @@ class Section:
 
     def means(self, tiles: Tiles, counts: Integers) -> Floats:
         """The mean observation of each tile, given how many each has; NaN where it has none."""
-        return np.divide(
-            self.values.totals(tiles), counts, out=np.full(tiles.shape, np.nan), where=counts > 0
-        )
+        return np.asarray(self.values.totals(tiles) / np.where(counts > 0, counts, np.nan))
 
     def applicable(self, tiles: Tiles) -> Floats:
         """The number of cells in each tile that are not excluded."""

@@ -52,7 +52,7 @@ class LabelBox(QSpinBox):
             found = np.strings.startswith(np.strings.lower(texts), text.lower())
         return int(found.argmax()) if found.any() else self.value()
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return QValidator.State.Acceptable, text, position
 
 
@@ -64,7 +64,8 @@ class IndexChooser(QWidget):
     def __init__(self, pooling: bool) -> None:
         super().__init__()
         self.name = label(role="muted", wrap=False)
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimumWidth=50)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMinimumWidth(50)
         self.box = LabelBox()
         self.all = QCheckBox("All")
         layout = QHBoxLayout(self)

@@ -40,8 +40,8 @@ _STOPS = {
         "#d6604d",
         "#b2182b",
     ],
-    # Partly observed tiles. Neither end can be taken for a missing tile or a full one.
-    "share": ["#fbe37a", "#bfe09a", "#7ccdb5", "#4fb6cb", "#4a9fd8"],
+    # Partly observed tiles. None can be taken for a missing tile or a full one, also without red or green.
+    "share": ["#e0f0ff", "#9ccbf7", "#4f9fe8"],
     # The same where nearly everything is missing, so that dark dots show on the grey.
     "sparse": ["#4a9fd8", "#2b69b3", "#24398c", "#161657", "#08081f"],
 }
@@ -104,7 +104,7 @@ class Scale:
             shares = np.log(inside / self.low) / np.log(self.high / self.low)
         else:
             shares = (inside - self.low) / (self.high - self.low)
-        pixels = ramp(self.ramp).take((shares * (_STEPS - 1) + 0.5).astype(np.intp))
+        pixels: Pixels = ramp(self.ramp).take((shares * (_STEPS - 1) + 0.5).astype(np.intp))
         pixels[missing] = pixel(MISSING)
         if excluded is not None:
             pixels[excluded] = pixel(NOT_APPLICABLE)

@@ -21,21 +21,27 @@ class Switch(QWidget):
     def __init__(self, name: str, sentences: Mapping[str, str]) -> None:
         super().__init__(accessibleName=name)
         self._group = QButtonGroup(self)
-        self._buttons = {text: QToolButton(text=text, checkable=True) for text in sentences}
-        for text, button in self._buttons.items():
-            self._group.addButton(explain(button, text, sentences[text]))
+        self._buttons = {text: explain(QToolButton(), text, sentence) for text, sentence in sentences.items()}
+        for number, (text, button) in enumerate(self._buttons.items()):
+            button.setText(text)
+            button.setCheckable(True)
+            self._group.addButton(button, number)
         layout = row(*self._buttons.values())
         layout.setSpacing(2)
         self.setLayout(layout)
         self._group.buttons()[0].setChecked(True)
-        self._group.buttonToggled.connect(lambda button, down: down and self.switched.emit(button.text()))
+        self._group.idToggled.connect(self._toggled)
 
     def __getitem__(self, text: str) -> QToolButton:
         return self._buttons[text]
 
     @property
     def value(self) -> str:
-        return self._group.checkedButton().text()
+        return list(self._buttons)[self._group.checkedId()]
+
+    def _toggled(self, _: int, down: bool) -> None:
+        if down:
+            self.switched.emit(self.value)
 
 
 class Options(Choice):

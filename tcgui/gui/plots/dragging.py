@@ -20,7 +20,7 @@ from tcgui.gui.plots.tiles import tile_edges
 _USUAL_SLOPES = (0.5, 1.0, 2.0)
 _SNAP = 0.12
 _FIRST_WIDTH = 0.08
-_MOST_STAIRS = 250
+_MOST_STAIRS = 400
 
 
 class Tool(StrEnum):

@@ -16,7 +16,7 @@ from tcgui.gui.plots.heatmap import ARROWS
 from tcgui.gui.plots.key import Key, Swatch
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.plots.tiles import TILE_PIXELS, Picture, Tiles, paint_rings, rasterise
+from tcgui.gui.plots.tiles import Picture, Tiles, paint_rings, rasterise
 from tcgui.gui.worker import Background
 
 _ASPECT = 1.2
@@ -78,7 +78,7 @@ class Gallery(Plot):
             return
         self._lay_out()
         asked = [
-            Tiles.covering(panel.shape, area.height() / TILE_PIXELS, area.width() / TILE_PIXELS)
+            Tiles.covering(panel.shape, area.height(), area.width())
             for panel, area in zip(self.panels, self.areas, strict=True)
         ]
         if [tiles.shape for tiles in asked] != [tiles.shape for tiles in self._asked]:

@@ -15,7 +15,7 @@ from tcgui.gui.plots.frame import Range, faded
 from tcgui.gui.plots.key import Key
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.plots.tiles import TILE_PIXELS, Picture, Tiles, paint_rings, pixel_in, rasterise, tile_edges
+from tcgui.gui.plots.tiles import Picture, Tiles, paint_rings, pixel_in, rasterise, tile_edges
 from tcgui.gui.worker import Background
 
 _FEWEST_IN_VIEW = 6
@@ -143,8 +143,8 @@ class Heatmap(Plot):
         (left, right), (top, bottom) = self.box.viewRange()
         area = self.frame.area
         edges = (
-            tile_edges(top, bottom, self.shape[0], area.height() / TILE_PIXELS),
-            tile_edges(left, right, self.shape[1], area.width() / TILE_PIXELS),
+            tile_edges(top, bottom, self.shape[0], area.height()),
+            tile_edges(left, right, self.shape[1], area.width()),
         )
         asked = [(each[0], each[-1], len(each)) for each in edges]
         if asked != self._asked:

@@ -7,18 +7,18 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
 from tcgui.data.cells import Floats, Integers
 from tcgui.data.observations import Observations
 from tcgui.gui.plots.census import Census
-from tcgui.gui.plots.colours import MISSING, NOT_APPLICABLE, OBSERVED, pixel
+from tcgui.gui.plots.colours import MISSING, NOT_APPLICABLE, OBSERVED, Pixels, pixel
 from tcgui.gui.plots.frame import Range, faded
 from tcgui.gui.plots.heatmap import Heatmap
 from tcgui.gui.plots.shading import Counted, Shading
 from tcgui.gui.plots.slicing import Slicing, first_modes, index_text
 from tcgui.gui.plots.survey import Survey
-from tcgui.gui.plots.tiles import RING_RADIUS, Tiles, ring_centres, tile_at_pixels
+from tcgui.gui.plots.tiles import RING_RADIUS, Tiles, as_image, ring_centres, tile_at_pixels
 from tcgui.gui.widgets import number_text, share_text
 from tcgui.gui.worker import Background
 
@@ -116,8 +116,7 @@ class MaskMap(Heatmap):
             size = (area.size() * ratio).toSize()
             along, depth = (size.width(), size.height()) if side else (size.height(), size.width())
             bars = _bar_pixels(self.drawn[0].edges[side], picture.bars[side] / ends[side], span, along, depth)
-            bars = np.ascontiguousarray(bars.T[::-1] if side else bars)
-            painter.drawImage(area, QImage(bars.data, *bars.shape[::-1], QImage.Format.Format_RGB32).copy())
+            painter.drawImage(area, as_image(bars.T[::-1] if side else bars))
         painter.setFont(self.frame.small_font)
         painter.setPen(faded(0.65))
         align, line = Qt.AlignmentFlag, painter.fontMetrics().height()
@@ -169,7 +168,7 @@ class MaskMap(Heatmap):
         return f"{', '.join(places)}\n{', '.join(facts)}"
 
 
-def _bar_pixels(edges: Integers, shares: Floats, span: Range, along: int, depth: int) -> Integers:
+def _bar_pixels(edges: Integers, shares: Floats, span: Range, along: int, depth: int) -> Pixels:
     """Bars that grow along the second axis. Where indices share a bar, it is dark as far as all reach."""
     # Any observation shows, and so does any hole.
     lengths = np.where(

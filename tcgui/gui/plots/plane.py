@@ -16,7 +16,7 @@ from tcgui.progress import check_cancelled
 # Few enough to stay in the cache, and for `ufunc.at` to hand the interpreter back soon.
 _POINTS_AT_ONCE = 1 << 17
 _MANY_POINTS = 1 << 20
-_BINS_A_SIDE = 2048
+_BINS_A_SIDE = 3072
 
 
 @dataclass(frozen=True, eq=False)

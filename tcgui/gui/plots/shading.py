@@ -65,8 +65,8 @@ class Shading:
     blocks: Blocks | None = None
     errors: Census | None = None
     """Fill minus measurement, at the cells of a trial."""
-    keyed: bool = True
-    """Whether the key has the scale of values. Maps that each have their own cannot share one."""
+    alone: bool = True
+    """False for one of several maps under one key."""
 
     def picture(self, tiles: Tiles) -> Counted:
         section = self._section
@@ -83,7 +83,7 @@ class Shading:
             key = self._scale, Swatch("not tested", _UNTESTED)
         else:
             means = section.means(tiles, observed)
-            pixels, key = self._scale.pixels(means), (self._scale,) * self.keyed
+            pixels, key = self._scale.pixels(means), (self._scale if self.alone else self._shared_scale,)
         pixels[~seen] = pixel(MISSING)
         key = (*key, MISSING_SWATCH)
         if self.survey.observations.excluded:
@@ -166,6 +166,10 @@ class Shading:
             section.means(whole, section.observed.totals(whole)), f"mean {self.survey.value_title}"
         )
 
+    @property
+    def _shared_scale(self) -> Scale:
+        return self._scale if self.colouring is Colouring.VALUES else Scale(0, 100, "% of each map's range")
+
     @cached_property
     def _block_numbers(self) -> Plane:
         """Where blocks share a tile the smallest shows, since the others have more tiles to show in."""
@@ -183,4 +187,4 @@ class Shading:
 
 
 def _are_few(flags: Flags) -> bool:
-    return 0 < np.count_nonzero(flags) <= min(_MOST_RINGS, flags.size // 20)
+    return 0 < int(np.count_nonzero(flags)) <= min(_MOST_RINGS, flags.size // 20)

@@ -14,8 +14,8 @@ from tcgui.gui.plots.colours import RING, Pixels, Scale
 from tcgui.gui.plots.frame import Range, faded
 from tcgui.gui.plots.key import Swatch
 
-TILE_PIXELS = 1.5
-"""The least width of a tile."""
+_TILE_PIXELS = 1.5
+"""The least width of a tile of several cells. A single cell needs one pixel."""
 RING_RADIUS = 7
 _HATCH_PIXELS = 4
 
@@ -28,10 +28,10 @@ class Tiles:
     column_edges: Integers
 
     @classmethod
-    def covering(cls, shape: tuple[int, int], most_rows: float, most_columns: float) -> Tiles:
+    def covering(cls, shape: tuple[int, int], height: float, width: float) -> Tiles:
         return cls(
-            tile_edges(-0.5, shape[0] - 0.5, shape[0], most_rows),
-            tile_edges(-0.5, shape[1] - 0.5, shape[1], most_columns),
+            tile_edges(-0.5, shape[0] - 0.5, shape[0], height),
+            tile_edges(-0.5, shape[1] - 0.5, shape[1], width),
         )
 
     @property
@@ -70,14 +70,15 @@ class Picture:
     """Replaces the plot's key, if that is known only with the picture."""
 
 
-def tile_edges(low: float, high: float, size: int, most: float) -> Integers:
+def tile_edges(low: float, high: float, size: int, pixels: float) -> Integers:
     """The edges along one direction, where cell i reaches from i - 0.5 to i + 0.5.
 
     They lie at multiples of a power of two, so that the picture keeps still while the user pans.
     """
     first = min(max(0, math.floor(low + 0.5 + 1e-6)), size - 1)
     end = max(first + 1, min(size, math.ceil(high + 0.5 - 1e-6)))
-    step = 1 << max(0, math.ceil(math.log2((end - first) / max(most, 1))))
+    crowding = (end - first) / max(pixels, 1)
+    step = 1 if crowding <= 1 else 1 << math.ceil(math.log2(crowding * _TILE_PIXELS))
     # Cells left over at the end join the last tile, since one of their own could be too thin to see.
     whole = max(1, size // step)
     edges = step * np.arange(min(first // step, whole - 1), min(-(-end // step), whole) + 1)
@@ -98,7 +99,12 @@ def rasterise(tiles: Tiles, picture: Picture, x: Range, y: Range, size: QSize, r
         # Half way to black on light colours, judged by their green, and to white on dark ones.
         under = pixels[hatched]
         pixels[hatched] = (under >> 1 & 0x7F7F7F) | np.where(under & 0xFF00 > 0xA000, 0xFF000000, 0xFF808080)
-    return QImage(pixels.data, size.width(), size.height(), QImage.Format.Format_RGB32).copy()
+    return as_image(pixels)
+
+
+def as_image(pixels: Pixels) -> QImage:
+    height, width = pixels.shape
+    return QImage(np.ascontiguousarray(pixels).data, width, height, QImage.Format.Format_RGB32).copy()
 
 
 def ring_centres(

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tcgui.gui.plots.tiles import TILE_PIXELS, tile_at_pixels, tile_edges
+from tcgui.gui.plots.tiles import tile_at_pixels, tile_edges
 
 
 @given(st.integers(1, 10**8), st.floats(0, 1), st.floats(0, 1), st.integers(20, 2000))
@@ -16,7 +16,7 @@ def test_tiles_cover_the_view_and_are_no_more_than_fit(size, one, other, most):
 
 @given(st.integers(1, 10**8), st.integers(30, 2000))
 def test_zoomed_out_every_tile_gets_a_pixel(size, pixels):
-    edges = tile_edges(-0.5, size - 0.5, size, pixels / TILE_PIXELS)
+    edges = tile_edges(-0.5, size - 0.5, size, pixels)
     assert set(tile_at_pixels(edges, -0.5, size - 0.5, pixels)) == set(range(1, len(edges)))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker
+from PySide6.QtGui import QColor
 
 from tcgui.completion.status import Status
 from tcgui.gui.document import Document
@@ -46,10 +47,8 @@ class NumbersView(DocumentView):
         self.note = Line()
         self._key = {status: label(wrap=False) for status in Status if status is not Status.OBSERVED}
         for status, swatch in self._key.items():
-            colour = ", ".join(map(str, TINTS[status].getRgb()))
-            swatch.setStyleSheet(
-                f"QLabel {{ background: rgba({colour}); padding: 2px 6px; border-radius: 3px }}"
-            )
+            colour = TINTS[status].name(QColor.NameFormat.HexArgb)
+            swatch.setStyleSheet(f"background: {colour}; padding: 2px 6px; border-radius: 3px")
         going = label("Go to", "muted"), self.go_to_row, self.go_to_column
         top = row(label("Show", "muted"), self.quantity, STRETCH, *going, STRETCH, self.copy)
         bottom = row(*self._key.values(), self.note)

@@ -15,6 +15,7 @@ from tcgui.gui.plots.ruler import widest_label
 from tcgui.gui.views.numbers.cells import CellPainter
 from tcgui.gui.views.numbers.model import NumbersModel
 from tcgui.gui.views.numbers.sheet import Sheet
+from tcgui.gui.widgets import explain
 from tcgui.gui.worker import Background
 
 MOST_COPIED = 1_000_000
@@ -28,8 +29,9 @@ class NumbersTable(QTableView):
     """A sentence on how a copy went."""
 
     def __init__(self) -> None:
-        super().__init__(wordWrap=False, tabKeyNavigation=False)
-        self.setAccessibleName("Table of the numbers")
+        super().__init__()
+        self.setTabKeyNavigation(False)
+        explain(self, "Table of the numbers", "Ctrl+C copies the selected cells.").setToolTip("")
         self.numbers = NumbersModel(self)
         self.setModel(self.numbers)
         self.setItemDelegate(CellPainter(self, self.numbers))
@@ -56,10 +58,10 @@ class NumbersTable(QTableView):
         """Copy the selected cells, or with none selected the whole slice."""
         if (sheet := self.numbers.sheet) is None:
             return
-        top, left = self.numbers.first
+        (top, left), selection = self.numbers.first, self.selectionModel().selection()
         boxes = [
             ((top + part.top(), top + part.bottom() + 1), (left + part.left(), left + part.right() + 1))
-            for part in self.selectionModel().selection()
+            for part in map(selection.at, range(selection.count()))
         ] or [((0, sheet.shape[0]), (0, sheet.shape[1]))]
         rows, columns = (_union([box[side] for box in boxes]) for side in (0, 1))
         if len(rows) * len(columns) > MOST_COPIED:

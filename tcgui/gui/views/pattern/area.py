@@ -49,7 +49,8 @@ class AreaBar(QFrame):
     """It keeps its height with nothing outlined, so that the map does not move under the pointer."""
 
     def __init__(self, document: Document, dragging: DraggingMap) -> None:
-        super().__init__(accessibleName="Outlined cells")
+        super().__init__()
+        self.setAccessibleName("Outlined cells")
         self._document, self._map = document, dragging
         self._shading: Shading | None = None
         self._background = Background(self)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from tcgui.gui.document import Cell
 from tcgui.gui.plots.gallery import Gallery, Panel
-from tcgui.gui.plots.shading import Colouring, Shading
+from tcgui.gui.plots.shading import Shading
 from tcgui.gui.plots.slicing import Slicing, index_text
 from tcgui.gui.widgets import STRETCH, button, choice, column, explain, label, row, share_text
 
@@ -18,7 +18,7 @@ _SLICES_A_PAGE = 30
 
 
 def _panel(caption: str, shading: Shading) -> Panel:
-    shading = replace(shading, keyed=shading.colouring is not Colouring.SLICE_VALUES)
+    shading = replace(shading, alone=False)
     survey, slicing = shading.survey, shading.slicing
     return Panel(caption, survey.ruler(slicing.rows), survey.ruler(slicing.columns), shading.picture)
 

@@ -35,7 +35,8 @@ class HolesPage(QWidget):
         self.gaps = Plot("Lengths of the gaps", "How many runs of holes there are of each length.")
         self.gaps.box.setMouseEnabled(True, False)
         self.counts = {name: (label(wrap=False), label(wrap=False)) for name in _KINDS}
-        table = QGridLayout(horizontalSpacing=16, verticalSpacing=4)
+        table = QGridLayout()
+        table.setHorizontalSpacing(16)
         table.setColumnStretch(3, 1)
         for line, (name, sentence) in enumerate(_KINDS.items()):
             cells = label(name, "heading", wrap=False), *self.counts[name], label(sentence, "muted")

@@ -30,7 +30,8 @@ class TrialBanner(QFrame):
     """There are new `errors`, or none any more."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(accessibleName="Result of Test me")
+        super().__init__()
+        self.setAccessibleName("Result of Test me")
         self.setProperty("role", "announced")
         self.errors: Census | None = None
         """Fill minus measurement, at the cells that were hidden."""
