@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise
+from functools import cache, reduce
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -17,6 +19,9 @@ from tcgui.engine.stack import Consumer, FactorStack, term_count
 _BLOCK_WORK = 1 << 24
 _BLOCK_TERMS = 1 << 17
 _ENTRIES_AT_ONCE = 1 << 17
+_BLOCKS_AT_ONCE = 8
+_CACHED_NUMBERS = 1 << 18
+"""With more than this in the other factors, it pays to fetch their rows early."""
 
 
 def cost(entries: int, ndim: int, rank: int) -> float:
@@ -72,18 +77,19 @@ class ModeEntries:
         self.root_weights = np.empty(0) if weights is None else np.sqrt(rows.arranged(weights))
         self._plans: dict[int, list[tuple[slice, Integers]]] = {}
 
-    def equations(self, stack: FactorStack, starts: Integers) -> Floats:
+    def _equations(self, stack: FactorStack, starts: Integers) -> Floats:
         rank, width = stack.rank, stack.array.shape[1]
         equations = np.empty((len(starts) - 1, term_count(rank)))
         scratch = aligned_zeros(BATCH + width + 1, width)
+        ahead = BATCH if (len(stack.array) - len(self.starts)) * width > _CACHED_NUMBERS else 0
         entries = starts, self.others, self.values, self.root_weights
-        sum_equations(stack.array, rank, *entries, _tiles(rank), scratch, equations)
+        sum_equations(stack.array, rank, *entries, _tiles(rank), ahead, scratch, equations)
         return equations
 
     def feed(self, stack: FactorStack, consume: Consumer) -> None:
         def work(block: tuple[slice, Integers]) -> Floats | None:
             rows, starts = block
-            equations = self.equations(stack, starts)
+            equations = self._equations(stack, starts)
             if starts[-1] - starts[0] < self.starts[rows.stop] - self.starts[rows.start]:
                 return equations
             consume(rows, equations)
@@ -96,6 +102,19 @@ class ModeEntries:
                 long_rows[rows.start] = long_rows.get(rows.start, 0.0) + part
         for row, equations in long_rows.items():
             consume(slice(row, row + 1), equations)
+
+    def in_order(self, stack: FactorStack) -> Iterator[tuple[slice, Floats]]:
+        """The blocks that `feed` hands out, for a caller that takes them one by one."""
+        blocks = self._plan(stack.rank)
+
+        def parts() -> Iterator[tuple[slice, Floats]]:
+            for span in spans(len(blocks), _BLOCKS_AT_ONCE):
+                yield from map_blocks(
+                    lambda block: (block[0], self._equations(stack, block[1])), blocks[span]
+                )
+
+        for rows, shares in groupby(parts(), key=itemgetter(0)):
+            yield rows, reduce(np.add, map(itemgetter(1), shares))
 
     def design(self, stack: FactorStack, entries: Integers) -> Floats:
         """The weighted rows of [Z y] for entries given by their place in this mode's order."""

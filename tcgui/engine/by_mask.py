@@ -6,6 +6,7 @@ contracted with their factors. The other modes form two groups: inner, summed fi
 
 from __future__ import annotations
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -28,9 +29,12 @@ from tcgui.engine.stack import Consumer, FactorStack, term_count
 _MOST_TERMS = 1 << 22
 """In the equations held at once, and in the products of pairs."""
 _BLOCK_WORK = 1 << 25
+_SHARING_FIBRES = 1 << 12
 _BLOCK_CELLS = 1 << 18
 _BLOCK_TERMS = 1 << 17
 _CELLS_AT_ONCE = 1 << 15
+_CALLS = 60_000
+"""The cycles that Python spends here, over those it spends going by entries."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,8 @@ class Grouping:
         if (self.fibres + self.length) * terms > _MOST_TERMS:
             return math.inf
         cells = self.rows * self.fibres * self.length
-        return self._loads() * terms / LANES * 0.7 + cells * (1 + 0.6 * padded(rank) / LANES) + 60_000
+        grams = 0.7 * self._loads() * terms / LANES
+        return grams + cells * (1 + 0.6 * padded(rank) / LANES) + _CALLS
 
     def _loads(self) -> float:
         """Memory accesses for one vector of terms: tables and pairs, then each fibre's look-ups."""
@@ -99,15 +104,21 @@ class ModeMask:
             self._finish(rows.start, rank, equations, outer, inner, consume)
 
     def _grams(self, rows: slice, rank: int, outer_pairs: Floats, inner_pairs: Floats) -> Floats:
-        mask = self._mask[rows]
+        mask, fibres = self._mask[rows], self._grouping.fibres
         equations = np.empty((len(mask), term_count(rank)))
 
-        def work(chunks: slice) -> None:
-            scratch = aligned_empty(TABLE_ROWS + len(mask) + self._grouping.fibres, CHUNK)
-            stop = min(chunks.stop * CHUNK, term_count(rank - 1))
-            sum_grams(mask, outer_pairs, inner_pairs, chunks.start * CHUNK, stop, scratch, equations)
+        def work(block: tuple[slice, slice]) -> None:
+            span, chunks = block
+            scratch = aligned_empty(TABLE_ROWS + span.stop - span.start + fibres, CHUNK)
+            terms = chunks.start * CHUNK, min(chunks.stop * CHUNK, term_count(rank - 1))
+            sum_grams(mask[span], outer_pairs, inner_pairs, *terms, scratch, equations[span])
 
-        map_blocks(work, spans(_chunked(rank) // CHUNK, _BLOCK_WORK // (8 * mask.size * CHUNK)))
+        # Splitting the terms is free, but each block of rows builds the tables again.
+        row_blocks = spans(
+            len(mask), max(_BLOCK_WORK // (8 * mask[0].size * CHUNK), _SHARING_FIBRES // fibres)
+        )
+        chunks = spans(_chunked(rank) // CHUNK, _BLOCK_WORK // (8 * mask[row_blocks[0]].size * CHUNK))
+        map_blocks(work, list(itertools.product(row_blocks, chunks)))
         return equations
 
     def _finish(

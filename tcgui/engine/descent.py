@@ -18,7 +18,8 @@ from tcgui.progress import check_cancelled
 
 _CANCELLATION = 1e-5
 """Residual squares smaller than this share of the terms that gave them are summed again, entry by entry."""
-_VANISHED = 1e-120
+_LOG_VANISHED = math.log(1e-120)
+_TINY = float(np.finfo(np.float64).tiny)
 
 
 @dataclass(frozen=True)
@@ -140,12 +141,13 @@ class Descent:
 
     def _balance(self) -> None:
         """Give each component one norm in all free modes: the same tensor for the least ridge penalty."""
-        norms = np.sqrt([self.stack.squared_norms(mode) for mode in self.free])
+        squares = np.array([self.stack.squared_norms(mode) for mode in self.free])
+        logs = np.log(np.maximum(squares, _TINY)) / 2
+        even = logs.mean(axis=0)
         # A dying component is put out of its way before it reaches the slow subnormal numbers.
-        alive = norms.min(axis=0) ** len(self.free) > _VANISHED * min(1.0, norms.max()) ** len(self.free)
-        norms[:, ~alive] = 1.0
-        scales = np.ones((len(self.free), self.stack.array.shape[1]))
-        scales[:, : self.stack.rank] = alive * np.exp(np.log(norms).mean(axis=0)) / norms
+        alive = (even > _LOG_VANISHED / len(logs) + min(0.0, even.max())) & (squares.min(axis=0) >= _TINY)
+        scales = np.ones((len(logs), self.stack.array.shape[1]))
+        scales[:, : self.stack.rank] = alive * np.exp(even - logs)
         for mode, scale in zip(self.free, scales, strict=True):
             check_cancelled()
             np.multiply(self.stack.rows(mode), scale, out=self.stack.rows(mode))

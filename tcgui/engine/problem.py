@@ -15,12 +15,10 @@ from tcgui.engine.by_mask import Grouping, ModeMask
 from tcgui.engine.kernels.entries import predict_entries
 from tcgui.engine.kernels.lanes import padded
 from tcgui.engine.parallel import checked_spans, map_blocks, spans
-from tcgui.engine.stack import Consumer, FactorStack, term_count, unpacked
+from tcgui.engine.stack import Consumer, FactorStack, unpacked
 from tcgui.limits import require_memory
-from tcgui.progress import check_cancelled
 
 _ENTRIES_AT_ONCE = 1 << 16
-_TERMS_AT_ONCE = 1 << 19
 _SPARSEST_MASK = 0.2
 """The mask comes with a zero-filled tensor, whose memory must still follow the entries."""
 
@@ -86,7 +84,8 @@ class Problem:
     def require_room(self, rank: int) -> None:
         """Refuse a rank whose factors, with their working copies and the sorted entries, would not fit."""
         factors = 8 * sum(self.shape) * (2 * padded(rank + 1) + 3 * rank)
-        entries = len(self) * (self.ndim - len(self._entries)) * (4 * self.ndim + 8)
+        size = max(4 * self.ndim + 8, 10 / self.density if self.density >= _SPARSEST_MASK else 0)
+        entries = len(self) * (self.ndim - len({*self._entries, *self._masks})) * size
         require_memory(
             factors + entries, f"A fit of rank {rank} to {shape_text(self.shape)}", "Try a lower rank."
         )
@@ -115,10 +114,8 @@ class Problem:
     ) -> Iterator[tuple[slice, Floats, Floats]]:
         """Blocks of rows, with each row's ZᵀZ and Zᵀy."""
         stack = FactorStack.of(factors, self.unit)
-        entries, design_unit = self.entries(mode), self.unit ** (self.ndim - 1)
-        for rows in spans(self.shape[mode], _TERMS_AT_ONCE // term_count(stack.rank)):
-            check_cancelled()
-            equations = entries.equations(stack, entries.starts[rows.start : rows.stop + 1])
+        design_unit = self.unit ** (self.ndim - 1)
+        for rows, equations in self.entries(mode).in_order(stack):
             gram, right = unpacked(equations, stack.rank)
             yield rows, gram * design_unit * design_unit, right * design_unit * self.value_unit
 

@@ -54,8 +54,8 @@ class TestEquations:
     def test_small_blocks_and_shared_rows_give_the_same_sums(self, reference, monkeypatch):
         for name in ("_BLOCK_WORK", "_BLOCK_TERMS", "_ENTRIES_AT_ONCE"):
             monkeypatch.setattr(by_entries, name, 3000 if name == "_BLOCK_WORK" else 100)
-        for name in ("_BLOCK_WORK", "_BLOCK_CELLS", "_MOST_TERMS", "_CELLS_AT_ONCE"):
-            monkeypatch.setattr(by_mask, name, 500)
+        for name in ("_BLOCK_WORK", "_BLOCK_CELLS", "_MOST_TERMS", "_CELLS_AT_ONCE", "_SHARING_FIBRES"):
+            monkeypatch.setattr(by_mask, name, 500 if name == "_MOST_TERMS" else 8)
         assert_right_equations(reference, reference.noise((40, 2, 11), 0.6), 9)
 
 
@@ -112,3 +112,12 @@ def test_factors_beyond_free_memory_are_refused():
     problem = Problem(np.zeros((1, 8)), np.ones(1), (10**8,) * 8)
     with pytest.raises(InputError, match="lower rank"):
         problem.require_room(256)
+
+
+def test_normal_equations_give_a_shared_row_once(reference, monkeypatch):
+    monkeypatch.setattr(by_entries, "_BLOCK_WORK", 3000)
+    observations, factors = reference.noise((3, 30, 30), 0.6), reference.factors((3, 30, 30), 2)
+    blocks = list(reference.problem(observations).normal_equations(factors, 0))
+    assert [rows.start for rows, *_ in blocks] == [0, 1, 2]
+    expected = [design.T @ design for design, _ in reference.row_problems(observations, factors, 0, 0)]
+    np.testing.assert_allclose(np.concatenate([gram for _, gram, _ in blocks]), expected)

@@ -8,6 +8,7 @@ from tcgui.engine.kernels.lanes import (
     LANES,
     element_at,
     load,
+    prefetch,
     spread,
     spread_at,
     store,
@@ -17,6 +18,7 @@ from tcgui.engine.kernels.lanes import (
 
 BATCH = 64
 """Design rows built at a time: few enough to stay in the fastest cache."""
+_CACHE_LINE = 8
 
 
 @kernel(
@@ -70,6 +72,7 @@ def predict_entries(stack: Floats, indices: Indices, offsets: Integers, kept: Fl
     reads("float64"),
     reads("float64"),
     reads("uint32", 2),
+    INTEGER,
     writes("float64", 2),
     writes("float64", 2),
 )
@@ -81,6 +84,7 @@ def sum_equations(
     values: Floats,
     root_weights: Floats,
     tiles: Integers,
+    ahead: int,
     scratch: Floats,
     equations: Floats,
 ) -> None:
@@ -88,6 +92,7 @@ def sum_equations(
 
     `scratch` has the stack's width, and BATCH + width + 1 rows of zeros. A tile is four lines of one vector
     of [Z y]ᵀ[Z y]. A row of `tiles` places two, since one alone would leave the processor waiting for its sums.
+    Factor rows are fetched `ahead` entries early, unless that is 0.
     """
     width, modes = stack.shape[1], others.shape[1]
     last = width - LANES
@@ -100,6 +105,10 @@ def sum_equations(
             count = min(BATCH, starts[row + 1] - first)
             for slot in range(count):
                 at, entry = slot * width, first + slot
+                if 0 < ahead < len(values) - entry:
+                    for other in range((entry + ahead) * modes, (entry + ahead + 1) * modes):
+                        for column in range(0, width, _CACHE_LINE):
+                            prefetch(stack, element_at(others, other) * width + column)
                 one, two = (
                     element_at(others, entry * modes) * width,
                     element_at(others, entry * modes + (modes > 1)) * width,

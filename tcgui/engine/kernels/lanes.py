@@ -139,6 +139,13 @@ def total(builder: Any, vector: Any) -> Any:
     return terms[0]
 
 
+@_instruction(types.none)
+def prefetch(builder: Any, array: Any, position: Any) -> None:
+    """Start fetching an element that will soon be read."""
+    address = builder.bitcast(builder.gep(array, [position]), cgutils.voidptr_t)
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT32(0), _INT32(2), _INT32(1))
+
+
 def _define(operation: Any, name: str) -> None:
     type_callable(operation)(lambda context: lambda left, right: _lanes if left == right == _lanes else None)
     lower_builtin(operation, _lanes, _lanes)(
