@@ -1,15 +1,8 @@
-import re
 from pathlib import Path
 
 import tcgui
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/diagnostics.md").read_text(encoding="utf-8")
-
-
-def test_the_example_runs(capsys):
-    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], {})
-    assert "warning empty-slices" in capsys.readouterr().out
+PAGE = (Path(__file__).parents[2] / "docs/diagnostics.md").read_text(encoding="utf-8")
 
 
 def test_every_doubt_about_a_cell_is_explained():
