@@ -18,7 +18,7 @@ class CompareView(PagedView):
             ("Fills", self.fills, "Where the fills of two runs differ."),
             ("Starts", self.starts, "Whether the starts of this run found the same components."),
         )
-        self.header.addWidget(self.fills.controls)
+        self.header.addWidget(self.fills.other.labelled)
 
     def empty_text(self) -> str:
         if self.document.observations is None or self.document.runs:
@@ -27,4 +27,4 @@ class CompareView(PagedView):
 
     def redraw(self) -> None:
         super().redraw()
-        self.fills.controls.setVisible(self.page is self.fills and len(self.document.runs) > 1)
+        self.fills.other.labelled.setVisible(self.page is self.fills and len(self.document.runs) > 1)

@@ -4,38 +4,33 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox
-
 from tcgui.gui.document import Document
 from tcgui.gui.plots.chooser import SliceChooser
 from tcgui.gui.plots.colours import MISSING
 from tcgui.gui.plots.heatmap import Heatmap
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.views.compare.differences import Differences, DifferenceSheet, differences_of
+from tcgui.gui.views.parts.choices import NamedChoice
 from tcgui.gui.views.parts.maps import LinkedMaps
-from tcgui.gui.views.parts.modes import labelled
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.widgets import column, label, number_text
-from tcgui.workflow.dataset import Run
 
 _UNFILLED = Swatch("not filled by both", MISSING)
 
 
 class FillsPage(Page[Differences]):
     def __init__(self, document: Document) -> None:
-        self.other = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maximumWidth=220)
+        self.other = NamedChoice("Against", "The run that the current one is compared with.")
         self.chooser = SliceChooser()
         super().__init__(
             document, document.runs_changed, self.other.currentIndexChanged, self.chooser.changed
         )
-        self.controls = labelled("Against", self.other, "The run that the current one is compared with.")
         self.caption = label(role="muted")
         self.pooled = Heatmap(
             "Mean difference, all slices", "How far apart the two runs' fills are, over all the other modes."
         )
         self.in_slice = Heatmap("Difference in this slice", "The current run's fill less the other run's.")
         self._maps = LinkedMaps(document, (self.pooled, self.in_slice))
-        self._others: list[Run] = []
         layout = column(self.caption, self.chooser, self._maps)
         layout.setStretch(2, 1)
         self.body.setLayout(layout)
@@ -46,14 +41,9 @@ class FillsPage(Page[Differences]):
 
     def question(self) -> partial[Differences]:
         others = [run for run in self.document.runs if run is not self.document.run]
-        if others != self._others:
-            before = self._others[self.other.currentIndex()] if self._others else None
-            self._others = others
-            self.other.clear()
-            self.other.addItems([run.name for run in others])
-            self.other.setCurrentIndex(others.index(before) if before in others else len(others) - 1)
+        chosen = self.other.offer([run.name for run in others], len(others) - 1)
         self.chooser.set_axes(self.result.observations.axes)
-        return partial(differences_of, (self.result, others[self.other.currentIndex()].result))
+        return partial(differences_of, (self.result, others[chosen].result))
 
     def draw(self, answer: Differences) -> None:
         comparison, sheet = answer.comparison, DifferenceSheet(answer, self.chooser.slicing)

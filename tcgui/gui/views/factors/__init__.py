@@ -7,7 +7,7 @@ from tcgui.gui.document import Document
 from tcgui.gui.views.factors.components import ComponentsPage
 from tcgui.gui.views.factors.outliers import OutliersPage
 from tcgui.gui.views.factors.rows import RowsPage
-from tcgui.gui.views.parts.modes import ModeChoice
+from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.page import PagedView
 from tcgui.gui.views.parts.wording import model_text
 
@@ -25,7 +25,7 @@ class FactorsView(PagedView):
             ("Rows", self.rows, "The size, leverage, conditioning and observations of each index."),
             ("Outliers", self.outliers, "Indices that fit badly or steer the model, to drop."),
         )
-        self.header.addWidget(self.components.controls)
+        self.header.addWidget(self.components.shown.labelled)
         self.header.addWidget(self.mode.labelled)
 
     def summary_text(self) -> str:
@@ -34,7 +34,7 @@ class FactorsView(PagedView):
     def redraw(self) -> None:
         super().redraw()
         of_all_modes = self.page is self.components
-        self.components.controls.setVisible(of_all_modes)
+        self.components.shown.labelled.setVisible(of_all_modes)
         self.mode.labelled.setVisible(not of_all_modes)
 
     def go_to(self, place: Place) -> None:

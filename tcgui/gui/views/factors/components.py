@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox, QGridLayout
+from PySide6.QtWidgets import QGridLayout
 
 from tcgui.completion.comparing import in_order
 from tcgui.data.cells import Floats, Integers
@@ -21,7 +21,7 @@ from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.parts.bars import Bar, Bars
 from tcgui.gui.views.parts.canvas import extremes
 from tcgui.gui.views.parts.chart import Chart
-from tcgui.gui.views.parts.modes import labelled
+from tcgui.gui.views.parts.choices import NamedChoice
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.widgets import column, number_text, row, share_text
 from tcgui.progress import check_cancelled
@@ -73,9 +73,8 @@ def _groups(rank: int) -> list[range]:
 
 class ComponentsPage(Page[Components]):
     def __init__(self, document: Document) -> None:
-        self.shown = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.shown = NamedChoice("Components", "Which components are drawn. The largest is 1.")
         super().__init__(document, self.shown.currentIndexChanged)
-        self.controls = labelled("Components", self.shown, "Which components are drawn. The largest is 1.")
         self.charts: list[Chart] = []
         self.sizes = Bars("Component sizes", "Each component's norm, as a share of the sum of all of them.")
         self.coherence = Bars(
@@ -83,7 +82,6 @@ class ComponentsPage(Page[Components]):
             "How far a mode's components rest on a few indices. At 1 they are spread evenly; at the top of "
             "the range, indices ÷ rank, one index alone carries a component, and its holes are hard to fill.",
         )
-        self._groups: list[range] = []
         self._grid = QGridLayout()
         layout = row(self._grid, column(self.sizes, self.coherence))
         layout.setStretch(0, 9)
@@ -91,14 +89,12 @@ class ComponentsPage(Page[Components]):
         self.body.setLayout(layout)
 
     def question(self) -> partial[Components]:
-        if (groups := _groups(self.result.model.rank)) != self._groups:
-            self._groups = groups
-            self.shown.clear()
-            self.shown.addItems(
-                [f"{g[0] + 1} to {g[-1] + 1}" if len(g) > 1 else str(g[0] + 1) for g in groups]
-            )
+        groups = _groups(self.result.model.rank)
+        chosen = self.shown.offer(
+            [f"{g[0] + 1} to {g[-1] + 1}" if len(g) > 1 else str(g[0] + 1) for g in groups]
+        )
         self._lay_out(self.result.observations.ndim)
-        return partial(components_of, self.result, groups[self.shown.currentIndex()])
+        return partial(components_of, self.result, groups[chosen])
 
     def draw(self, answer: Components) -> None:
         axes = answer.result.observations.axes

@@ -19,7 +19,7 @@ from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.parts.canvas import extremes
 from tcgui.gui.views.parts.chart import Chart
-from tcgui.gui.views.parts.modes import ModeChoice
+from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.widgets import number_text
 

@@ -27,9 +27,9 @@ class ObjectiveChart(Chart):
     def show_fit(self, fit: Fit) -> None:
         trace = fit.traces[fit.best]
         self.begin(_SWEEPS, Ruler("objective", log=True))
-        terms = [("total", trace.objective, OBJECTIVE, 3.0), ("data", trace.data_term, DATA, 1.6)]
+        terms = [("total", trace.objective, OBJECTIVE, 4.0), ("data", trace.data_term, DATA, 2.0)]
         if trace.penalty_term.any():
-            terms.append(("penalty", trace.penalty_term, PENALTY, 1.6))
+            terms.append(("penalty", trace.penalty_term, PENALTY, 2.0))
         for _, values, colour, width in terms:
             _curve(self, values, colour, width)
         self.set_key(*(Swatch(name, colour, "line") for name, _, colour, _ in terms))

@@ -37,7 +37,7 @@ def sample_of(count: int, most: int = MOST_DOTS) -> Integers:
 
 
 def row_of(cells: Indices, cell: tuple[int, ...] | None) -> int | None:
-    rows = () if cell is None else np.flatnonzero((cells == cell).all(axis=1))
+    rows = np.arange(0) if cell is None else np.flatnonzero((cells == cell).all(axis=1))
     return int(rows[0]) if len(rows) else None
 
 

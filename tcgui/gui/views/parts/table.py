@@ -93,7 +93,8 @@ class Table(QTableView):
 
     def __init__(self, name: str, sentence: str, *, snug: bool = False) -> None:
         """A `snug` table is no taller than its rows."""
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         explain(self, name, sentence).setToolTip("")
         self._model = _Model(self)
         self._marked: int | None = None
@@ -111,7 +112,7 @@ class Table(QTableView):
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
-        header.sortIndicatorChanged.connect(self._mark_again)
+        self._model.modelReset.connect(self._mark_again)
         self.selectionModel().selectionChanged.connect(self._chosen)
 
     def show_columns(self, columns: Sequence[Column]) -> None:
@@ -158,8 +159,9 @@ class Table(QTableView):
             self.setColumnWidth(number, width + max(spare, 0) // len(widths))
 
     def _mark_again(self) -> None:
-        self._fresh = True
-        self.mark(self._marked)
+        if self._marked is not None:
+            self._fresh = True
+            self.mark(self._marked)
 
     def _chosen(self) -> None:
         rows = self.selectionModel().selectedRows()

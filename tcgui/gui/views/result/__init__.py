@@ -5,7 +5,7 @@ from __future__ import annotations
 from tcgui.diagnostics.finding import Place
 from tcgui.gui.document import Document
 from tcgui.gui.plots.chooser import SliceChooser
-from tcgui.gui.views.parts.modes import ModeChoice
+from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.page import PagedView
 from tcgui.gui.views.result.series import SeriesPage
 from tcgui.gui.views.result.slices import SlicesPage, TrustPage

@@ -9,7 +9,7 @@ from tcgui.data.observations import Observations
 from tcgui.gui.document import Document
 from tcgui.gui.plots.chooser import IndexChooser
 from tcgui.gui.views.base import DocumentView
-from tcgui.gui.views.parts.modes import ModeChoice, labelled
+from tcgui.gui.views.parts.choices import ModeChoice, labelled
 from tcgui.gui.views.result.fibre import MOST_CELLS, FibrePanel, Stretch
 from tcgui.gui.widgets import STRETCH, choice, column, row
 from tcgui.limits import MAX_MODES
@@ -25,7 +25,8 @@ class SeriesPage(DocumentView):
         self.along = ModeChoice("Along", "The mode that the line runs along.")
         self.over = choice()
         self.over.setMinimumWidth(130)
-        self.count = QSpinBox(minimum=1, maximum=MOST_CELLS, value=_FIRST_COUNT, keyboardTracking=False)
+        self.count = QSpinBox(minimum=1, maximum=MOST_CELLS, value=_FIRST_COUNT)
+        self.count.setKeyboardTracking(False)
         self.indices = [IndexChooser(pooling=False) for _ in range(MAX_MODES)]
         self.fibre = FibrePanel(document, self._stretch, self.changed)
         self._arranged: tuple[Observations, int] | None = None
