@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -48,9 +49,10 @@ class LabelBox(QSpinBox):
         if self.axis.labels is None:
             return min(int(text), self.maximum()) if text.isdecimal() else self.value()
         texts = self.axis.texts
-        if not (found := texts == text).any():
-            found = np.strings.startswith(np.strings.lower(texts), text.lower())
-        return int(found.argmax()) if found.any() else self.value()
+        # Changing the case of a million labels would take far longer than trying the usual ones.
+        spellings = (text, text.title(), text.capitalize(), text.upper(), text.lower())
+        matches = itertools.chain([texts == text], (np.strings.startswith(texts, each) for each in spellings))
+        return next((int(found.argmax()) for found in matches if found.any()), self.value())
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return QValidator.State.Acceptable, text, position

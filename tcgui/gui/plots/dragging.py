@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath
 
 from tcgui.data.cells import Floats
 from tcgui.gui.plots.colours import HIGHLIGHT
-from tcgui.gui.plots.heatmap import ARROWS
+from tcgui.gui.plots.grid import ARROWS
 from tcgui.gui.plots.mask import MaskMap
 from tcgui.gui.plots.tiles import tile_edges
 

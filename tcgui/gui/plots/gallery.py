@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainte
 
 from tcgui.gui.plots.colours import HIGHLIGHT
 from tcgui.gui.plots.frame import Frame, Range, faded, write
-from tcgui.gui.plots.heatmap import ARROWS
+from tcgui.gui.plots.grid import ARROWS
 from tcgui.gui.plots.key import Key, Swatch
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.plots.ruler import Ruler

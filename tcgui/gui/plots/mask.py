@@ -152,7 +152,9 @@ class MaskMap(Heatmap):
             if not 0 <= number < len(edges) - 1:
                 return ""
             first, last = ruler.index(int(edges[number])), ruler.index(int(edges[number + 1]) - 1)
-            places.append(index_text(ruler.axis, first) + f" to {ruler.axis.label(last)}" * (first != last))
+            count = int(edges[number + 1] - edges[number])
+            rest = f" to {ruler.axis.label(last)}" if ruler.order is None else f" and {count - 1:,} more"
+            places.append(index_text(ruler.axis, first) + rest * (count > 1))
             tile.append(number)
         at = tile[0], tile[1]
         observed, applicable = picture.observed[at], picture.applicable[at]

@@ -69,7 +69,7 @@ class Shading:
     """False for one of several maps under one key."""
 
     def picture(self, tiles: Tiles) -> Counted:
-        section = self._section
+        section = self.section
         observed, applicable = section.observed.totals(tiles), section.applicable(tiles)
         seen, means = observed > 0, None
         if self.colouring is Colouring.PATTERN:
@@ -111,7 +111,7 @@ class Shading:
 
     def lone_cell(self, tiles: Tiles, tile: tuple[int, int], hole: bool) -> tuple[int, ...] | None:
         """A hole, or else an observation, in a tile."""
-        section, observations = self._section, self.survey.observations
+        section, observations = self.section, self.survey.observations
         spans = [edges[at : at + 2].tolist() for edges, at in zip(tiles.edges, tile, strict=True)]
         if hole:
             parts: list[int | slice | Integers] = [
@@ -144,7 +144,7 @@ class Shading:
         return pixels, (scale, Swatch("no holes", OBSERVED))
 
     @cached_property
-    def _section(self) -> Section:
+    def section(self) -> Section:
         return self.survey.section(self.slicing)
 
     @cached_property
@@ -156,7 +156,7 @@ class Shading:
     def _scale(self) -> Scale:
         if self.errors is not None and self.colouring is Colouring.ERRORS:
             return Scale.centred(self.errors.observations.values, "fill − measured")
-        section = self._section
+        section = self.section
         if self.colouring is Colouring.VALUES or len(section.observed.rows) == 0:
             return self.survey.scale
         if not self.slicing.pooled:
@@ -175,8 +175,8 @@ class Shading:
         """Where blocks share a tile the smallest shows, since the others have more tiles to show in."""
         assert self.blocks is not None
         mode, numbers = max(enumerate(self.blocks.numbers), key=lambda each: int(each[1].max()))
-        indices = self.survey.census.entries.by_mode[mode][self._section.chosen]
-        return self._section.weighted(numbers.clip(0, len(SERIES) - 1).astype(np.uint8)[indices], np.maximum)
+        indices = self.survey.census.entries.by_mode[mode][self.section.chosen]
+        return self.section.weighted(numbers.clip(0, len(SERIES) - 1).astype(np.uint8)[indices], np.maximum)
 
     def _block_key(self) -> Entries:
         assert self.blocks is not None

@@ -118,7 +118,9 @@ def ring_centres(
 
 def paint_rings(painter: QPainter, tiles: Tiles, picture: Picture, x: Range, y: Range, area: QRectF) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for centre in ring_centres(tiles, picture, x, y, area).values():
+    for centre in filter(
+        area.adjusted(-2, -2, 2, 2).contains, ring_centres(tiles, picture, x, y, area).values()
+    ):
         for colour, width in (("white", 3.5), (RING, 2)):
             painter.setPen(QPen(QColor(colour), width))
             painter.drawEllipse(centre, RING_RADIUS, RING_RADIUS)

@@ -48,7 +48,7 @@ def test_a_dragged_region_is_set_aside_in_the_slice_on_view(view, document, cube
     press(view.chooser.indices[2].slider, "Right")
     drag(view.map, (4, 6), (2, 3))
     assert has(HIGHLIGHT, area_pixels(view.map))
-    assert view.area_bar.summary.text().startswith("12 observations in ")
+    assert view.area_bar.summary.text() == "12 observations in mode 0 = 2 to 4; mode 1 = 3 to 6; mode 2 = 1"
     use(view.area_bar.set_aside)
     cube[2:5, 3:7, 1] = np.nan
     assert isinstance(document.dataset.recipe.edits[0], SetAside)
@@ -73,7 +73,7 @@ def test_a_region_can_be_outlined_zoomed_to_and_cleared_from_the_keyboard(view, 
     press(view.map, "Right", "Right", "Down", modifier=Qt.KeyboardModifier.ShiftModifier)
     assert view.area_bar.summary.text().startswith("18 observations")
     press(view.map, "Escape")
-    assert view.area_bar.area is None
+    assert not view.area_bar.set_aside.isEnabled()
     press(view.map, "Down", modifier=Qt.KeyboardModifier.ShiftModifier)
     use(view.area_bar.zoom)
     assert np.allclose(view.map.ranges, [(2.5, 3.5), (1.5, 3.5)])

@@ -18,7 +18,8 @@ from tcgui.gui.worker import Background
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
 # Qt counts a table's pixels in 32 bits, so a longer mode is shown a stretch at a time.
-LONGEST = 1_000_000
+_LONGEST = 1_000_000
+_ROOT = QModelIndex()
 _MARGIN = 8
 _DIGITS = 6
 _ROLE = Qt.ItemDataRole
@@ -85,7 +86,7 @@ class NumbersModel(QAbstractTableModel):
         """The place of a row and column of the slice, whose stretch is shown if it was not."""
         assert self.sheet is not None
         first = [
-            start if 0 <= index - start < LONGEST else max(0, min(index - LONGEST // 2, size - LONGEST))
+            start if 0 <= index - start < _LONGEST else max(0, min(index - _LONGEST // 2, size - _LONGEST))
             for index, start, size in zip((row, column), self.first, self.sheet.shape, strict=True)
         ]
         if tuple(first) != self.first:
@@ -111,10 +112,10 @@ class NumbersModel(QAbstractTableModel):
         self._asked = sheet, rows, columns
         self._background.run(partial(_read, *self._asked), self._take)
 
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+    def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self._counts[0]
 
-    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+    def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self._counts[1]
 
     def cell(self, index: Index) -> tuple[str, Status] | None:
@@ -145,7 +146,7 @@ class NumbersModel(QAbstractTableModel):
         self._background.cancel()
         rows, columns = self.sheet.shape
         self.beginResetModel()
-        self.first, self._counts = first, (min(rows, LONGEST), min(columns, LONGEST))
+        self.first, self._counts = first, (min(rows, _LONGEST), min(columns, _LONGEST))
         self._cells, self._asked = {}, None
         self.endResetModel()
 

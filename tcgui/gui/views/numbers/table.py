@@ -18,7 +18,7 @@ from tcgui.gui.views.numbers.sheet import Sheet
 from tcgui.gui.widgets import explain
 from tcgui.gui.worker import Background
 
-MOST_COPIED = 1_000_000
+_MOST_COPIED = 1_000_000
 _WIDEST_LABEL = 220
 _PADDING = 16
 _NARROWEST = 64
@@ -62,10 +62,10 @@ class NumbersTable(QTableView):
         boxes = [
             ((top + part.top(), top + part.bottom() + 1), (left + part.left(), left + part.right() + 1))
             for part in map(selection.at, range(selection.count()))
-        ] or [((0, sheet.shape[0]), (0, sheet.shape[1]))]
+        ] or [((0, min(sheet.shape[0], _MOST_COPIED + 1)), (0, min(sheet.shape[1], _MOST_COPIED + 1)))]
         rows, columns = (_union([box[side] for box in boxes]) for side in (0, 1))
-        if len(rows) * len(columns) > MOST_COPIED:
-            self.told.emit(f"At most {MOST_COPIED:,} cells can be copied. Select fewer, or use Export.")
+        if len(rows) * len(columns) > _MOST_COPIED:
+            self.told.emit(f"At most {_MOST_COPIED:,} cells can be copied. Select fewer, or use Export.")
             return
         chosen = np.zeros((len(rows), len(columns)), np.bool_)
         for down, across in boxes:

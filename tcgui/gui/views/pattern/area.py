@@ -9,14 +9,14 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QPushButton
 
-from tcgui.data.areas import Band, Box
 from tcgui.data.edits import MarkNotApplicable, SetAside
 from tcgui.diagnostics.wording import counted
 from tcgui.gui.document import Document
 from tcgui.gui.errors import error_text
 from tcgui.gui.plots.controls import Line
-from tcgui.gui.plots.dragging import DraggingMap, Rectangle, Stripe
+from tcgui.gui.plots.dragging import DraggingMap, Stripe
 from tcgui.gui.plots.shading import Shading
+from tcgui.gui.views.pattern.outline import Outlined
 from tcgui.gui.widgets import STRETCH, button, column, explain, frame, label, row
 from tcgui.gui.worker import Background
 
@@ -27,24 +27,6 @@ _HINTS = {
 }
 
 
-def _area_of(outline: Rectangle | Stripe, shading: Shading) -> tuple[Box | Band, int]:
-    """The cells inside an outline, in labels, and how many are observed."""
-    survey, slicing = shading.survey, shading.slicing
-    observations, modes = survey.observations, (slicing.rows, slicing.columns)
-    area: Box | Band
-    if isinstance(outline, Stripe):
-        y, x = (observations.axes[mode].name for mode in modes)
-        area = Band(x, y, *outline.limits, outline.slope)
-    else:
-        sides = {mode: np.array([index]) for mode, index in enumerate(slicing.fixed) if index is not None}
-        for mode, side in zip(modes, outline.sides, strict=True):
-            positions, order = np.arange(side.start, side.stop), survey.orders[mode]
-            sides[mode] = positions if order is None else order[positions]
-        parts = {mode: side for mode, side in sides.items() if len(side) < observations.shape[mode]}
-        area = Box.of(observations, parts)
-    return area, int(np.count_nonzero(area.entries(observations)))
-
-
 class AreaBar(QFrame):
     """It keeps its height with nothing outlined, so that the map does not move under the pointer."""
 
@@ -53,8 +35,8 @@ class AreaBar(QFrame):
         self.setAccessibleName("Outlined cells")
         self._document, self._map = document, dragging
         self._shading: Shading | None = None
-        self._background = Background(self)
-        self.area: Box | Band | None = None
+        self._outlined: Outlined | None = None
+        self._counting, self._asking = Background(self), Background(self)
         self.summary = Line()
         self.slope = self._field("Slope", "1 for first-order scatter; 2 or 0.5 for second-order.", -1e12)
         self.band_width = self._field("Width", "How wide the band is, in the labels of the rows.", 1e-3)
@@ -83,11 +65,14 @@ class AreaBar(QFrame):
 
     def follow(self, shading: Shading | None) -> None:
         self._shading = shading
-        self.refresh()
+        if shading is None:
+            self._asking.cancel()
+        if shading is None or not isinstance(self._map.outline, Stripe):
+            self.refresh()
 
     def refresh(self) -> None:
-        outline, self.area = self._map.outline, None
-        self._background.cancel()
+        outline, self._outlined = self._map.outline, None
+        self._counting.cancel()
         self._band_fields.setVisible(isinstance(outline, Stripe))
         self.zoom.setVisible(not isinstance(outline, Stripe))
         for each in self._buttons:
@@ -101,29 +86,28 @@ class AreaBar(QFrame):
                 field.setValue(value)
                 field.setSingleStep(10 ** np.floor(np.log10(abs(value) or 1) - 0.5))
                 field.blockSignals(False)
-        self._background.run(
-            partial(_area_of, outline, self._shading),
-            self._offer,
-            lambda error: self.summary.say(error_text(error)),
-        )
+        self._outlined = Outlined(outline, self._shading)
+        self._counting.run(self._outlined.summary, self._offer)
 
-    def _offer(self, found: tuple[Box | Band, int]) -> None:
-        self.area, observed = found
-        everywhere = ", in every slice" if isinstance(self.area, Band) else ""
-        self.summary.say(f"{counted(observed, 'observation')} in {self.area.description}{everywhere}")
+    def _offer(self, summary: tuple[int, str]) -> None:
+        observed, place = summary
+        self.summary.say(f"{counted(observed, 'observation')} in {place}")
         self.test.setEnabled(observed > 0)
         self.set_aside.setEnabled(observed > 0)
         self.not_applicable.setEnabled(True)
 
     def _test(self) -> None:
-        if self.area is not None and self._shading is not None:
-            self._background.run(
-                partial(self.area.region, self._shading.survey.observations), self._document.request_trial
-            )
+        if self._outlined is not None:
+            self._asking.run(self._outlined.region, self._document.request_trial, self._refuse)
 
     def _edit(self, kind: type[SetAside | MarkNotApplicable]) -> None:
-        if self.area is not None:
-            self._document.request_edit(kind(self.area))
+        if self._outlined is not None:
+            self._asking.run(
+                self._outlined.area, lambda area: self._document.request_edit(kind(area)), self._refuse
+            )
+
+    def _refuse(self, error: Exception) -> None:
+        self.summary.say(error_text(error))
 
     def _reshape(self) -> None:
         if isinstance(outline := self._map.outline, Stripe):

@@ -15,6 +15,7 @@ from tcgui.gui.plots.slicing import Slicing, index_text
 from tcgui.gui.widgets import STRETCH, button, choice, column, explain, label, row, share_text
 
 _SLICES_A_PAGE = 30
+_LEAST_SHARE_SHOWN = 0.001
 
 
 def _panel(caption: str, shading: Shading) -> Panel:
@@ -56,7 +57,8 @@ class SlicesPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.gallery = Gallery(
-            "Slices", "One map for each index of a mode, with its observed share. Click a map to enlarge it."
+            "Slices",
+            "A map for each index of a mode, with the share or number of its cells observed. Click one.",
         )
         self.mode = explain(choice(), "One map for each", "The mode whose slices are shown side by side.")
         self.previous = explain(
@@ -105,12 +107,12 @@ class SlicesPage(QWidget):
                 one := replace(slicing, fixed=(*slicing.fixed[:mode], index, *slicing.fixed[mode + 1 :]))
             )
             caption = axes[mode].label(index) if len(positions) > 12 else index_text(axes[mode], index)
-            panels.append(
-                _panel(
-                    f"{caption} ({share_text(share)})" if share >= 0 else caption,
-                    replace(shading, slicing=one),
-                )
+            amount = (
+                share_text(share)
+                if share >= _LEAST_SHARE_SHOWN or share == 0
+                else f"{survey.observations.counts[mode][index]:,}"
             )
+            panels.append(_panel(f"{caption} ({amount})", replace(shading, slicing=one)))
         self.gallery.set_title(
             f"{axes[slicing.rows].name} × {axes[slicing.columns].name}, for each {axes[mode].name}"
         )
