@@ -15,6 +15,7 @@ from tcgui.diagnostics.scaled_fit import SAMPLED_CELLS, ScaledFit, root_mean_squ
 from tcgui.diagnostics.support import parameter_count
 from tcgui.diagnostics.wording import counted, named, percent, place_of
 from tcgui.engine.model import CPModel, StopReason
+from tcgui.engine.parallel import one_blas_thread
 
 _ILL_CONDITIONED = 1e8
 _AMPLE_A_PARAMETER = 3.0
@@ -36,16 +37,18 @@ def model_findings(
     stop_reason: StopReason | None = None,
     objectives: Floats | None = None,
     rivals: Sequence[CPModel] = (),
-) -> Iterator[Finding]:
+) -> tuple[Finding, ...]:
     """`conditions` are the rows' condition numbers, `objectives` has J after each sweep, and `rivals` are
     other starts that ended as low."""
     fit = ScaledFit(observations, model, ridge)
-    if stop_reason is StopReason.MAX_SWEEPS:
-        yield _not_converged(fit, objectives)
-    yield from _observations_per_parameter(fit)
-    yield from component_findings(fit)
-    yield from _ill_conditioned(fit, conditions)
-    yield from _disagreement(fit, rivals)
+    with one_blas_thread():
+        return (
+            *([_not_converged(fit, objectives)] if stop_reason is StopReason.MAX_SWEEPS else []),
+            *_observations_per_parameter(fit),
+            *component_findings(fit),
+            *_ill_conditioned(fit, conditions),
+            *_disagreement(fit, rivals),
+        )
 
 
 def _not_converged(fit: ScaledFit, objectives: Floats | None) -> Finding:
