@@ -56,7 +56,7 @@ def run_command(line):
 @each_page
 @pytest.mark.filterwarnings("ignore:Port 8787 is already in use")
 def test_the_examples_run(page, example_folder):
-    """Python, `tcgui complete`, `tcgui inspect` and recipes. Installing and the window are tested elsewhere."""
+    """Python, `tcgui complete`, `tcgui inspect` and recipes. Other commands are left alone."""
     names, text = {"__name__": "__main__"}, page.read_text("utf-8")
     for block in BLOCK.finditer(text):
         language, code = block[2], textwrap.dedent(block[3])

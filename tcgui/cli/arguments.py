@@ -44,6 +44,11 @@ def window_parser() -> ArgumentParser:
         "  inspect     Describe the sampling pattern and its findings.",
     )
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="Data or projects to open.")
+    parser.add_argument(
+        "--self-test",
+        action="store_true",
+        help="Check the installation: open, fit, draw and export a sample.",
+    )
     parser.add_argument("--version", action=_Version, nargs=0, help="Show the version and exit.")
     return parser
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -15,12 +17,17 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 _MOST_CHOICES = 8
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A label that the terminal's encoding lacks must not end a finished run in an error.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments is None and sys.argv[1:2] in (["complete"], ["inspect"]):
+        # Looking for cycles among the libraries' objects, on import and at exit, is a fifth of a small job.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     try:
         return _run(list(sys.argv[1:] if arguments is None else arguments))
     except AmbiguousInputError as error:
@@ -50,7 +57,7 @@ def _run(words: list[str]) -> int:
             given = window_parser().parse_args(words)
             from tcgui.cli.window import open_window
 
-            return open_window(given.files)
+            return open_window(given.files, given.self_test)
     return 0
 
 

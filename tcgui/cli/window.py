@@ -32,7 +32,7 @@ _X11_LIBRARIES = {
 _WITHOUT_WINDOW = "`tcgui complete` and `tcgui inspect` work without it."
 
 
-def open_window(paths: Sequence[Path]) -> int:
+def open_window(paths: Sequence[Path], self_test: bool) -> int:
     for path in paths:
         if not path.exists():
             raise InputError(f"There is no file or command named {path}. See `tcgui --help`.")
@@ -43,7 +43,7 @@ def open_window(paths: Sequence[Path]) -> int:
     except ImportError as error:
         fix = "Reinstall tcgui to get PySide6-Essentials and pyqtgraph."
         raise InputError(f"The window cannot load Qt ({error}). {fix} {_WITHOUT_WINDOW}") from error
-    return run(paths)
+    return run(paths, self_test=self_test)
 
 
 def _require_desktop() -> None:

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from tcgui.data.axis import Axis
+from tcgui.progress import check_cancelled
 from tcgui.workflow.palette import SERIES
 
 _WIDTH = 9.0
@@ -42,6 +43,7 @@ def svg_of(panels: Sequence[Callable[[Axes], object]], columns: int = 2) -> byte
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure((_WIDTH, _ROW_HEIGHT * rows), layout="constrained")
         for number, draw in enumerate(panels, 1):
+            check_cancelled()
             draw(figure.add_subplot(rows, columns, number))
         figure.savefig(stream, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
     return stream.getvalue()
@@ -63,8 +65,8 @@ def logarithmic(axes: Axes) -> None:
     """A logarithmic vertical scale. Its usual labels are formulas, which are not parsed here."""
     axes.set_yscale("log")
     low, high = axes.get_ylim()
-    axes.yaxis.set_major_formatter("{x:.4g}")
-    axes.yaxis.set_minor_formatter("{x:.4g}" if high < 10 * low else "")
+    axes.yaxis.set_major_formatter("{x:.7g}")
+    axes.yaxis.set_minor_formatter("{x:.7g}" if high < 10 * low else "")
 
 
 def shortened(text: str, most: int = 40) -> str:

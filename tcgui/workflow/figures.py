@@ -107,6 +107,7 @@ def components(result: Result, mode: int, axes: Axes) -> None:
         rows = _extremes(factor[:, number])
         axes.plot(rows, factor[rows, number], style, label=str(number + 1), rasterized=len(rows) > 500)
     label(axes.xaxis, axis)
+    axes.axhline(0, color=MISSING, linewidth=0.8, zorder=0)
     axes.set_ylabel("loading")
     if mode == 0:
         axes.legend(title="component", ncols=MOST_COMPONENTS, loc="lower left", bbox_to_anchor=(0, 1))

@@ -11,20 +11,24 @@ from tests.files.processes import linux_only
 def desktop(monkeypatch):
     """An X11 desktop with every library, whose window only notes what it was given."""
     opened = []
+
+    def run(paths, self_test):
+        opened.append((paths, self_test))
+        return 0
+
     monkeypatch.setenv("DISPLAY", ":0")
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     monkeypatch.delenv("QT_QPA_PLATFORM", raising=False)
     monkeypatch.setattr("tcgui.cli.window._loads", lambda _: True)
     monkeypatch.setattr("tcgui.cli.window._display_answers", lambda: True)
-    monkeypatch.setitem(
-        sys.modules, "tcgui.gui.app", SimpleNamespace(run=lambda paths: opened.extend(paths) or 0)
-    )
+    monkeypatch.setitem(sys.modules, "tcgui.gui.app", SimpleNamespace(run=run))
     return opened
 
 
 def test_files_go_to_the_window(command, desktop):
     assert command("in.npy").status == 0
-    assert desktop == [Path("in.npy")]
+    assert command("--self-test").status == 0
+    assert desktop == [([Path("in.npy")], False), ([], True)]
 
 
 def test_a_mistyped_command_opens_no_window(refusal, desktop):
