@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -16,13 +17,14 @@ from PySide6.QtWidgets import QApplication
 
 from tcgui.gui.commands.recovery import Recovery
 from tcgui.gui.errors import show_error
+from tcgui.gui.panels.tabs import TABS, view_class
 from tcgui.gui.theme import Appearance, theme
 from tcgui.gui.window import Window
 from tcgui.gui.worker import Background, Worker
-from tcgui.progress import Task
+from tcgui.progress import check_cancelled
 
 _COLLECT_INTERVAL_MS = 1000
-_WARM_UP_DELAY_MS = 300
+_WARM_UP_DELAY_MS = 100
 # The GUI thread waits this long for the interpreter each time Qt calls into Python during a job.
 _SWITCH_INTERVAL_S = 0.0005
 
@@ -90,15 +92,16 @@ def _collect_garbage() -> None:
 
 
 def _warm_up(window: Window) -> None:
-    window.tabs.view("Pattern")
     # What the libraries made on loading lives for ever, and visiting it would make collections stutter.
-    Background(window).run(_warming_up, lambda _: gc.freeze())
+    Background(window).run(_load_views_and_engine, lambda _: gc.freeze())
 
 
-def _warming_up() -> Task[object]:
-    """A tiny completion, which loads or compiles the engine while the user looks at the pattern."""
-    from tcgui.completion.complete import completing
-    from tcgui.completion.settings import Settings
-    from tcgui.data.planted import PlantedSpec, plant
+def _load_views_and_engine() -> None:
+    """Load, or on the first ever run compile, while the user chooses a file and looks at its pattern."""
+    for name in TABS:
+        view_class(name)
+        check_cancelled()
+    import_module("tcgui.completion.complete")
+    from tcgui.engine.als import warm_up
 
-    return completing(plant(PlantedSpec(shape=(8, 8, 8), rank=2, missing=0.3)).observations, Settings())
+    warm_up()

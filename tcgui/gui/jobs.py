@@ -66,11 +66,20 @@ class Jobs(QObject):
         return job
 
     def cancel(self, job: Job | None = None) -> None:
-        """Cancel a job, by default the latest."""
-        if (job := job or self.latest) is not None:
+        """Cancel a job, by default the latest.
+
+        It ends for the user at once, even if its thread is inside a long call or the compiler.
+        Only one that writes is waited for, since its file may have been finished after all.
+        """
+        if (job := job or self.latest) is None:
+            return
+        if job.writes:
             job.cancelling = True
             job.worker.cancel()
             self.progressed.emit()
+        else:
+            job.worker.abandon()
+            self._stop(job.worker)
 
     def _progress(self, worker: Worker, progress: Progress) -> None:
         job = self.running[worker]

@@ -54,6 +54,13 @@ class Worker(QThread):
     def cancel(self) -> None:
         self._token.set()
 
+    def abandon(self) -> None:
+        """Cancel, report the progress made so far, and never report again."""
+        self.cancel()
+        self._report()
+        for signal in (self.progressed, self.succeeded, self.failed, self.cancelled):
+            signal.disconnect()
+
     @classmethod
     def stop_all(cls) -> None:
         """Cancel every job and wait for its thread. None of them reports again."""

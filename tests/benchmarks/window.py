@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +45,7 @@ window = launch()
 
 
 def report(what, figure, target):
-    print(f"{what:<58}{figure:>26}   {target}", flush=True)
+    print(f"{what:<66}{figure:>24}   {target}", flush=True)
 
 
 def seconds(action):
@@ -145,14 +146,17 @@ def time_redraws(what, heatmap, change):
 
 
 def time_cancels(what, window, start):
-    times = []
+    times, threads = [], []
     for delay in (100, 500, 1500, 3000):
         start()
         pause(delay)
-        window.jobs.cancel()
-        times.append(seconds(lambda: run_until(window.jobs.changed, lambda: not window.jobs.running)))
+        working = set(window.jobs.running)
+        times.append(seconds(lambda: (window.jobs.cancel(), window.repaint())))
+        threads.append(times[-1] + seconds(partial(wait_until, partial(working.isdisjoint, Worker.active))))
         settle()
-    report(f"Cancel, {what}: median (worst)", f"{np.median(times):.2f} s ({max(times):.2f})", "≤ 0.25 s")
+    for until, each in (("the window is free", times), ("its thread has ended", threads)):
+        figure = f"{np.median(each):.2f} s ({max(each):.2f})"
+        report(f"Cancel {what}, until {until}: median (worst)", figure, "≤ 0.25 s")
 
 
 def time_large(window, folder):

@@ -164,10 +164,8 @@ class Fitting(QObject):
             self._document.set_live(opened, None)
 
         def done(run: Run) -> None:
-            cancelled = self._job is not None and self._job.cancelling
             end(run)
-            if not cancelled:
-                then()
+            then()
 
         def stopped(error: Exception | None) -> None:
             early = None

@@ -21,6 +21,7 @@ from tcgui.gui import files
 from tcgui.gui.document import Document, OpenDataset
 from tcgui.gui.errors import message_box
 from tcgui.gui.jobs import Jobs
+from tcgui.gui.panels.tabs import view_class
 from tcgui.gui.widgets import without_mnemonic
 from tcgui.progress import Progress, Task
 from tcgui.workflow.dataset import Dataset
@@ -49,6 +50,7 @@ class _Request:
 
 def _with_edits(task: Task[Dataset] | Task[tuple[Dataset, ...]]) -> Task[_Loaded]:
     found = yield from task
+    view_class("Pattern")
     yield Progress("Applying the edits")
     return [(each, each.edited()) for each in ((found,) if isinstance(found, Dataset) else found)]
 

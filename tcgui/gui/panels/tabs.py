@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QShowEvent
@@ -25,6 +25,13 @@ TABS = {
     "Compare": "Runs side by side.",
     "Numbers": "The values as a table, to read and copy.",
 }
+
+
+def view_class(name: str) -> Callable[[Document], DocumentView]:
+    """Importing a view makes no Qt object, so a worker may do it ahead of time."""
+    kind: Callable[[Document], DocumentView]
+    kind = pkgutil.resolve_name(f"tcgui.gui.views.{name.lower()}:{name}View")
+    return kind
 
 
 def _banner(sign: str, text: str, *controls: QWidget) -> QWidget:
@@ -56,9 +63,7 @@ class _Page(QWidget):
     @property
     def view(self) -> DocumentView:
         if self._view is None:
-            self._view = pkgutil.resolve_name(f"tcgui.gui.views.{self._name.lower()}:{self._name}View")(
-                self._document
-            )
+            self._view = view_class(self._name)(self._document)
             self._layout.addWidget(self._view, 1)
             self._view.show()
         return self._view
