@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen, QPolygonF
 
 from tcgui.data.cells import Floats
-from tcgui.gui.plots.colours import HIGHLIGHT
+from tcgui.gui.plots.colours import HIGHLIGHT, tint
 from tcgui.gui.plots.grid import ARROWS
 from tcgui.gui.plots.mask import MaskMap
 from tcgui.gui.plots.tiles import tile_edges
@@ -127,7 +127,7 @@ class DraggingMap(MaskMap):
                 path.addPolygon(self._staircase(self.outline))
             painter.save()
             painter.setClipRect(self.frame.area.adjusted(-2, -2, 2, 2))
-            painter.fillPath(path, QColor(255, 255, 255, 50))
+            painter.fillPath(path, tint(HIGHLIGHT, 0.15))
             painter.strokePath(path, QPen(QColor("white"), 3.5))
             painter.strokePath(path, QPen(QColor(HIGHLIGHT), 2))
             painter.restore()

@@ -118,7 +118,7 @@ class Frame:
         for value, text in ticks:
             at = area.left() + (value - x_range[0]) / (x_range[1] - x_range[0]) * area.width()
             width = metrics.horizontalAdvance(shortened(text)) + 2
-            left = max(2, min(at - width / 2, self._bounds.right() + _PAD - 2 - width))
+            left = max(2, min(at - width / 2, area.right() + 1.5 * _PAD - 2 - width))
             if left >= taken:
                 box = QRectF(left, area.bottom() + _TICK + 1, width, metrics.height())
                 self.x_ticks.append((box, at, shortened(text)))
