@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import posixpath
+import struct
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -96,5 +97,8 @@ def cause_of(error: Exception) -> str:
         return "another program has it open for writing"
     if isinstance(error, PermissionError) and error.errno:
         return os.strerror(error.errno).lower()
+    # These say only where a parser stumbled.
+    if isinstance(error, LookupError | TypeError | struct.error):
+        return "it is damaged or cut short"
     detail = " ".join(str(error).split())[:160].strip("'.") or type(error).__name__
     return f"it is damaged or cut short ({detail})"

@@ -130,11 +130,15 @@ def with_joined_characters(variable: Variable) -> Variable:
 
 
 def _as_times(labels: NDArray[Any], dtype: np.dtype[Any], units: str) -> NDArray[Any]:
-    """An export's times in the type that they had, unless another program has since made them finer."""
+    """An export's times in the type that they had, unless they were changed and no longer fit it."""
     if dtype.kind == "m":
         labels = labels.astype(f"m8[{next(code for code, name in TIME_UNITS.items() if name == units)}]")
-    times = labels.astype(dtype)
-    return times if labels.dtype.kind == "U" or np.array_equal(times, labels, equal_nan=True) else labels
+    if dtype.kind not in "mM":
+        return labels
+    with warnings.catch_warnings(action="ignore"):
+        times = labels.astype(dtype)
+    fits = (times.astype(str) == labels) if labels.dtype.kind == "U" else (times == labels) | np.isnat(times)
+    return times if fits.all() else labels
 
 
 def _is_packed(variable: Variable) -> bool:

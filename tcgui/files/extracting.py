@@ -19,7 +19,7 @@ from tcgui.files.masks import apply_mask
 from tcgui.files.options import ReadOptions
 from tcgui.files.own_exports import FILE_OWNER, OWNER_MARK, recorded_modes
 from tcgui.files.source import Source
-from tcgui.files.tree import chosen_path, nodes_of, titled
+from tcgui.files.tree import chosen_path, titled
 from tcgui.progress import Progress, Task, check_cancelled
 
 _UNNAMED = "__xarray_dataarray_variable__"
@@ -99,9 +99,9 @@ def _choice_notes(archive: Archive, path: str) -> tuple[str, ...]:
     if recorded_modes(archive.variables[path]):
         return ()
     others = [
-        node.path
-        for node in nodes_of(archive)
-        if node.path != path and (_has_two_long_modes(node.shape) or archive.variables[node.path].problem)
+        f"{other} (which cannot be read)" if variable.problem else other
+        for other, variable in archive.variables.items()
+        if other != path and (variable.problem or _has_two_long_modes(variable.shape))
     ]
     return (f"Read {titled(archive, path)}. The file also holds {listing(others)}.",) if others else ()
 

@@ -118,6 +118,33 @@ def test_checksums_notice_one_changed_value(tmp_path, suffix):
     assert "damaged" in outcome(path, path.read_bytes().replace(value.tobytes(), (2 * value).tobytes()))
 
 
+def test_zeros_in_a_heap_do_not_hang_the_hdf5_library(tmp_path):
+    export(None)(path := tmp_path / "out.h5")
+    content = path.read_bytes()
+    start = content.index(b"GCOL") + 16
+    assert "damaged" in in_child(outcomes, path, [content[:start] + bytes(512) + content[start + 512 :]])[0]
+
+
+def test_complex_subscripts_are_refused(tmp_path):
+    listed = {"subs": np.array([[1 + 1j, 1]]), "vals": np.ones((1, 1)), "size": np.array([2.0, 2])}
+    scipy.io.savemat(path := tmp_path / "data.mat", {"T": for_scipy({"class": "sptensor", **listed})})
+    with pytest.raises(InputError, match="whole numbers"):
+        tcgui.read(path)
+
+
+def test_a_damaged_date_stays_text_and_is_not_taken_for_a_time_zone(tmp_path):
+    export(None)(path := tmp_path / "out.tns")
+    path.write_text(path.read_text().replace("28T18:00", "28T18-05"))
+    assert tcgui.read(path).axes[1].label(1) == "2024-02-28T18-05"
+
+
+@pytest.mark.parametrize("element_type", [8, 99])
+def test_an_unknown_element_type_does_not_crash_the_process(tmp_path, element_type):
+    scipy.io.savemat(path := tmp_path / "data.mat", {"X": DATA})
+    tags = (struct.pack("II", code, DATA.nbytes) for code in (9, element_type))
+    assert "no array of numbers" in in_child(outcomes, path, [path.read_bytes().replace(*tags)])[0]
+
+
 def huge_hdf5(path):
     with h5py.File(path, "w", userblock_size=512) as file:
         file.create_dataset("v", (10**5,) * 3, "f8", chunks=(10,) * 3)

@@ -25,6 +25,7 @@ from tcgui.files.formats.hdf5_storage import (
     require_inside,
     stored_values,
 )
+from tcgui.files.hdf5_stream import opened_hdf5
 from tcgui.progress import check_cancelled
 
 _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable"
@@ -33,7 +34,7 @@ _NETCDF_MARKS = frozenset({"_NCProperties", "_nc3_strict", "_Netcdf4Dimid", "_Ne
 
 @contextmanager
 def opened(path: Path) -> Iterator[Archive]:
-    with h5py.File(path, "r") as file:
+    with opened_hdf5(path) as file:
         found = list(_walk(file, "", {file.id}))
         paths = {item.id: name for name, item, _ in reversed(found) if not isinstance(item, str)}
         file_attributes = _attributes(file)

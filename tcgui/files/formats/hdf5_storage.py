@@ -16,6 +16,7 @@ from tcgui.data.labelled import plain_labels
 from tcgui.errors import InputError
 from tcgui.files.archive import cause_of
 from tcgui.files.blocks import slabs
+from tcgui.limits import require_memory
 from tcgui.progress import check_cancelled
 
 LIBRARY_ERRORS = (OSError, KeyError, RuntimeError, TypeError, ValueError)
@@ -74,6 +75,7 @@ def own_fill_value(dataset: h5py.Dataset) -> float | None:
 def stored_values(dataset: h5py.Dataset) -> NDArray[Any]:
     """The values, masked where never written: the library would make those zeros."""
     if h5py.check_string_dtype(dataset.dtype) and dataset.dtype != "S1":
+        require_memory(8 * dataset.nbytes, f"The text of {dataset.name}")
         return plain_labels(np.asarray(dataset[()]))
     if dataset.size == 0 or dataset.ndim == 0:
         return np.asarray(dataset[()])

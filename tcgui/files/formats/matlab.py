@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tcgui.data.cells import Shape
+from tcgui.data.cells import Integers, Shape
 from tcgui.files.archive import Archive, Variable, listed_variable, loaded
 
 OPAQUE = "It is a MATLAB object that only MATLAB can read, such as a table or a string. Save a plain array."
@@ -38,7 +38,8 @@ def cell_group(items: list[Item], shape: Shape) -> Group:
 
 def sparse_matrix(row_count: int, starts: NDArray[Any], rows: NDArray[Any], values: NDArray[Any]) -> Variable:
     """`starts` says where each column's entries begin. `rows` and `values` may have room for more."""
-    counts, total = np.diff(starts.astype(np.int64)), int(starts[-1])
+    counts: Integers = np.diff(starts.astype(np.int64))
+    total = int(starts[-1])
     if starts[0] or (counts < 0).any() or total > min(len(rows), len(values)):
         raise ValueError("the columns of a sparse matrix do not match its entries")
     indices = np.column_stack([rows[:total].astype(np.int64), np.repeat(np.arange(len(counts)), counts)])
@@ -62,7 +63,10 @@ def _flat(path: str, item: Item) -> Iterator[tuple[str, Variable]]:
         yield path, _reshaped(*data)
     elif item.matlab_class == "sptensor" and (data := _arrays(item, "subs", "vals", "size")):
         subscripts, values, size = map(loaded, data)
-        yield path, listed_variable(_shape(size), subscripts.astype(np.float64) - 1, values.ravel())
+        yield (
+            path,
+            listed_variable(_shape(size), subscripts - 1.0, values.ravel()),
+        )
     elif item.matlab_class == "dataset" and (data := _arrays(item, "data")):
         yield from _pls_dataset(path, item, *data)
     else:
@@ -99,7 +103,8 @@ def _reshaped(data: Variable, size: Variable) -> Variable:
 
 
 def _pls_dataset(path: str, dataset: Group, data: Variable) -> Iterator[tuple[str, Variable]]:
-    dimensions, scales, left_out = [], {}, {}
+    dimensions, scales = [], {}
+    left_out: dict[int, Integers] = {}
     for mode, size in enumerate(data.shape):
         texts, numbers, classes = (
             _sets(dataset, name, mode, size) for name in ("label", "axisscale", "class")
@@ -121,7 +126,7 @@ def _pls_dataset(path: str, dataset: Group, data: Variable) -> Iterator[tuple[st
     attributes = {
         name: " ".join(loaded(text[0]))
         for name in ("author", "description")
-        if (text := _arrays(dataset, name)) and text[0].dtype.kind == "U" and math.prod(text[0].shape)
+        if (text := _arrays(dataset, name)) and text[0].dtype.kind == "U" and all(text[0].shape)
     }
     yield (
         path,

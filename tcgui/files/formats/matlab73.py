@@ -23,6 +23,7 @@ from tcgui.files.formats.hdf5_storage import (
     stored_values,
 )
 from tcgui.files.formats.matlab import OPAQUE, Group, Item, archive_of, cell_group, sparse_matrix, text_lines
+from tcgui.files.hdf5_stream import opened_hdf5
 from tcgui.progress import check_cancelled
 
 _CLASSDEF_OBJECT = 3
@@ -30,13 +31,13 @@ _CLASSDEF_OBJECT = 3
 
 @contextmanager
 def opened(path: Path) -> Iterator[Archive]:
-    with h5py.File(path, "r") as file:
+    with opened_hdf5(path) as file:
         yield archive_of(_members(file, (file.id,)))
 
 
 def _members(group: h5py.Group, parents: tuple[Any, ...]) -> dict[str, Item]:
     # Groups whose names start with # hold what cells and objects refer to.
-    return {name: _item(partial(member, group, name), parents) for name in group if not name.startswith("#")}
+    return {str(name): _item(partial(member, group, name), parents) for name in group if name[:1] != "#"}
 
 
 def _item(reach: Callable[[], Any], parents: tuple[Any, ...]) -> Item:
@@ -67,6 +68,8 @@ def _array(dataset: h5py.Dataset, matlab_class: str, parents: tuple[Any, ...]) -
         return Variable.of(np.empty(0, str) if matlab_class == "char" else np.empty((0, 0)))
     if h5py.check_ref_dtype(dataset.dtype):
         references = loaded(numbers).ravel("F")
+        if not all(references):
+            raise ValueError("a cell refers to nothing")
         items = [_item(partial(dataset.file.__getitem__, reference), parents) for reference in references]
         return cell_group(items, numbers.shape)
     if matlab_class == "char":

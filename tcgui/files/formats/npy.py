@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import msgspec
+import numpy as np
 from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
 from tcgui.files.archive import Archive, Variable, loaded
 from tcgui.files.own_exports import RecordedMode, listed_tensors
+from tcgui.progress import check_cancelled
+
+_BYTES_AT_ONCE = 1 << 22
 
 
 @contextmanager
@@ -22,18 +27,26 @@ def opened(path: Path) -> Iterator[Archive]:
     yield Archive(_listed_cells(variable) if is_export else {"value": variable})
 
 
-def array_variable(open_stream: Callable[[], IO[bytes]]) -> Variable:
+def array_variable(open_stream: Callable[[], Any]) -> Variable:
     """One array, known by its header until it is loaded."""
     with open_stream() as stream:
         is_first_version = npy_format.read_magic(stream) == (1, 0)
         read_header = (
             npy_format.read_array_header_1_0 if is_first_version else npy_format.read_array_header_2_0
         )
-        shape, _, dtype = read_header(stream)
+        shape, is_column_major, dtype = read_header(stream)
+        start = stream.tell()
 
     def load() -> NDArray[Any]:
+        content = np.empty(math.prod(shape) * dtype.itemsize, np.uint8).data
         with open_stream() as stream:
-            return npy_format.read_array(stream, allow_pickle=False)
+            stream.read(start)
+            for offset in range(0, len(content), _BYTES_AT_ONCE):
+                check_cancelled()
+                piece = content[offset : offset + _BYTES_AT_ONCE]
+                if stream.readinto(piece) < len(piece):
+                    raise ValueError("an array ends early")
+        return np.frombuffer(content, dtype).reshape(shape, order="F" if is_column_major else "C")
 
     problem = "It holds pickled Python objects, which could run code." if dtype.hasobject else ""
     return Variable(shape, dtype, load, problem=problem)

@@ -6,6 +6,7 @@ import json
 import math
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -81,7 +82,7 @@ def _export(lines: Lines) -> Task[Archive]:
     description = json.loads(lines.first.removeprefix(TNS_OPENING))
     stated = description["variables"]
     completed = stated.pop("completed")
-    labels = {name: Variable.of(np.array(part["values"], part["type"])) for name, part in stated.items()}
+    labels = {name: _labels(part["values"], np.dtype(part["type"])) for name, part in stated.items()}
     archive = described(labels, description)
     modes = recorded_modes(Variable(attributes=completed["attributes"]))
     indices, values = yield from _entries(lines, len(modes))
@@ -93,6 +94,11 @@ def _export(lines: Lines) -> Task[Archive]:
         listed, dimensions=tuple(modes), attributes=completed["attributes"]
     )
     return archive
+
+
+def _labels(values: list[object], dtype: np.dtype[Any]) -> Variable:
+    # A stated width of text could ask for any amount of memory.
+    return Variable.of(np.array(values, dtype if dtype.kind in "iuf" else str))
 
 
 def _entries(lines: Lines, modes: int) -> Task[tuple[Indices, Floats]]:
