@@ -74,7 +74,8 @@ class ModeEntries:
     def __init__(self, rows: RowOrder, values: Floats, unit: float, weights: Floats | None) -> None:
         self.starts, self.others = rows.starts, rows.others
         self.values = rows.arranged(values, unit)
-        self.root_weights = np.empty(0) if weights is None else np.sqrt(rows.arranged(weights))
+        self.root_weights = np.empty(0) if weights is None else rows.arranged(weights)
+        np.sqrt(self.root_weights, out=self.root_weights)
         self._plans: dict[int, list[tuple[slice, Integers]]] = {}
 
     def _equations(self, stack: FactorStack, starts: Integers) -> Floats:

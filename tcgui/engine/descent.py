@@ -14,6 +14,7 @@ from tcgui.engine.problem import Problem
 from tcgui.engine.smoothness import Neighbours, Smoothness
 from tcgui.engine.solving import row_squares, solve_from_design, solve_rows
 from tcgui.engine.stack import FactorStack, diagonal_prior, row_spans, term_count
+from tcgui.limits import require_memory
 from tcgui.progress import check_cancelled
 
 _CANCELLATION = 1e-5
@@ -95,6 +96,7 @@ class Descent:
             note(rows, equations)
 
         if mode in self.neighbours:
+            require_memory(8 * len(target) * term_count(rank), f"Smoothing a mode of {len(target):,} indices")
             whole = np.empty((len(target), term_count(rank)))
             self.problem.feed(stack, mode, whole.__setitem__)
             weights = self._norm_products({mode})

@@ -5,8 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from tcgui.data.cells import Floats
+from tcgui.engine.kernels.rows import multiply_grams, restrict_equations
 from tcgui.engine.solving import solve_rows
-from tcgui.engine.stack import term_pairs, term_positions, unpacked
+from tcgui.engine.stack import term_positions
+from tcgui.progress import check_cancelled
 
 _ANCHOR = 1e-7
 _ROUNDING = 1e-13
@@ -15,21 +17,19 @@ _FULL_EXCHANGES = 3
 
 def solve_nonnegative(equations: Floats, rank: int, prior: Floats, rows: Floats) -> None:
     """Overwrite `rows`, whose zeros are the first guess at the solution's. Most rows need one solve."""
-    lines, columns = term_pairs(rank)
     positions = term_positions(rank)
     diagonal, right_side = positions.diagonal()[:rank], positions[rank, :rank]
     pending, systems = np.arange(len(rows)), equations + prior
-    free = np.ones((len(rows), rank + 1), np.bool_)
-    free[:, :rank] = (rows[:, :rank] > 0) & (systems[:, diagonal] > 0)
+    free = (rows[:, :rank] > 0) & (systems[:, diagonal] > 0)
     fewest, patience = np.full(len(rows), rank + 1), np.zeros(len(rows), np.int64)
     for _ in range(10 * rank + 20):
-        reduced = systems * (free[:, lines] & free[:, columns])
-        reduced[:, diagonal] += ~free[:, :rank]
-        trial = np.zeros((len(pending), rank))
+        check_cancelled()
+        reduced, (trial, products) = np.empty_like(systems), np.zeros((2, len(pending), rank))
+        restrict_equations(systems, free, reduced)
         singular = solve_rows(reduced, rank, np.zeros_like(prior), trial)
-        gram, right = unpacked(systems, rank)
-        gradient = np.einsum("nrs,ns->nr", gram, trial) - right
-        wrong = np.where(free[:, :rank], trial < 0, gradient < -_ROUNDING * np.abs(right))
+        multiply_grams(systems, trial, products)
+        right = systems[:, -rank - 1 : -1]
+        wrong = np.where(free, trial < 0, products - right < -_ROUNDING * np.abs(right))
         if len(singular):
             # A weak pull towards the old row picks one of the many minima, and cannot raise J.
             pull = _ANCHOR * systems[singular[:, None], diagonal]
@@ -46,7 +46,7 @@ def solve_nonnegative(equations: Floats, rank: int, prior: Floats, rows: Floats)
         patience = np.where(faults < fewest, _FULL_EXCHANGES, patience - 1)
         # Exchanging every wrong variable can cycle; exchanging only the first cannot.
         wrong &= (patience >= 0)[:, None] | (wrong.cumsum(axis=1) == 1)
-        free[:, :rank] ^= wrong
+        free ^= wrong
         fewest = np.minimum(faults, fewest)
         pending, systems, free, fewest, patience = (
             part[again] for part in (pending, systems, free, fewest, patience)

@@ -7,24 +7,33 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tcgui.data.cells import Floats
+from tcgui.data.cells import Floats, Integers
 from tcgui.engine.descent import Constraints, Descent
+from tcgui.engine.parallel import map_blocks, spans
 from tcgui.engine.problem import Problem
 
 _WIDTH_PER_QUARTILE = 2.385 / 1.150
 """2.385 σ keeps 95% efficiency on Gaussian noise, three quarters of which lies within 1.150 σ."""
 _LEAST_WIDTH = 1e-8
 _FENCE = 3.0
+_ENTRIES_AT_ONCE = 1 << 15
+_SAMPLE = 1 << 15
+"""Entries enough to place a quantile."""
 
 
 def winsorised(problem: Problem) -> Problem:
     """The problem with wild values pulled in, for making starts: least squares would spend components on them."""
-    low, high = np.quantile(problem.values, [0.1, 0.9])
+    low, middle, high = np.quantile(problem.values[_sampled(len(problem))], [0.1, 0.5, 0.9])
     if low == high:
         return problem
-    middle = np.median(problem.values)
     return problem.with_values(
         problem.values.clip(middle - _FENCE * (middle - low), middle + _FENCE * (high - middle))
+    )
+
+
+def _sampled(count: int) -> slice | Integers:
+    return (
+        slice(None) if count <= _SAMPLE else np.sort(np.random.default_rng(0).integers(count, size=_SAMPLE))
     )
 
 
@@ -45,7 +54,8 @@ class RobustDescent(Descent):
         # Residuals understate the noise by what the parameters absorb; uncorrected, the width would collapse.
         self._quantile = 1 - 0.25 * max(1 - parameters / len(problem), 0.2)
         # So it would on sparse counts, whose zeros are fitted almost exactly.
-        self._telling = problem.values != 0 if problem.values.any() else slice(None)
+        telling = np.flatnonzero(problem.values) if problem.values.any() else np.arange(len(problem))
+        self._telling = telling[_sampled(len(telling))]
         self._reweigh()
 
     @property
@@ -63,13 +73,18 @@ class RobustDescent(Descent):
     def _reweigh(self) -> float:
         """Set the weights from the residuals, and return the residuals' squares under them."""
         given = self._given
-        residuals = np.abs(given.scaled_values() - given.fitted(self.stack))
-        width = _WIDTH_PER_QUARTILE * float(np.quantile(residuals[self._telling], self._quantile))
+        fitted, weights = given.fitted(self.stack), np.empty(len(given))
+        sizes = np.abs(given.values[self._telling] / given.value_unit - fitted[self._telling])
+        width = _WIDTH_PER_QUARTILE * float(np.quantile(sizes, self._quantile))
         self._width = min(self._width, max(width, _LEAST_WIDTH))
-        prior = 1.0 if given.weights is None else given.weights
-        ratios = (residuals / self._width) ** 2
-        self._loss = self._width**2 / 2 * float((prior * np.log1p(ratios)).sum())
-        self._mean_square = float((prior * residuals**2).sum()) / given.total_weight
-        weights = prior / (1 + ratios)
+
+        def work(span: slice) -> tuple[float, float, float]:
+            prior = 1.0 if given.weights is None else given.weights[span]
+            ratios = ((given.scaled_values(span) - fitted[span]) / self._width) ** 2
+            weights[span] = prior / (1 + ratios)
+            return (prior * np.log1p(ratios)).sum(), (prior * ratios).sum(), (weights[span] * ratios).sum()
+
+        sums = np.sum(map_blocks(work, spans(len(given), _ENTRIES_AT_ONCE)), axis=0) * self._width**2
+        self._loss, self._mean_square = float(sums[0]) / 2, float(sums[1]) / given.total_weight
         self.problem = given.with_weights(weights)
-        return float((weights * residuals**2).sum())
+        return float(sums[2])

@@ -68,6 +68,7 @@ class _Chain:
         self.pooling = noise_pooling
         self.stack = FactorStack.of(start, problem.unit)
         self.factors = list(self.stack.factors())
+        self.lower = np.tri(self.stack.rank, k=-1)
         self.counts = [
             np.bincount(problem.indices[:, mode], minlength=n) for mode, n in enumerate(problem.shape)
         ]
@@ -113,7 +114,7 @@ class _Chain:
         scatter = centred.T @ centred + np.outer(centre, centre)
         scatter.flat[:: rank + 1] += self.row_variance + 1e-12 * scatter.diagonal()
         # Bartlett's decomposition of a Wishart draw.
-        bartlett = np.tril(self.random.standard_normal((rank, rank)), -1)
+        bartlett = self.random.standard_normal((rank, rank)) * self.lower
         bartlett.flat[:: rank + 1] = np.sqrt(self.random.chisquare(count + rank - np.arange(rank)))
         root = np.linalg.solve(np.linalg.cholesky(scatter).T, bartlett)
         pull = root @ (root.T @ centre + self.random.standard_normal(rank) / math.sqrt(count + 1))

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcgui.data.cells import Flags, Floats
+from tcgui.engine.parallel import checked_spans
 from tcgui.engine.stack import unpacked
-from tcgui.limits import require_memory
 from tcgui.progress import check_cancelled
 
 _ANCHOR = 1e-10
 _NEWTON_STEPS = 12
 _HALVINGS = 30
+_NUMBERS_AT_ONCE = 1 << 20
+_FEWEST_ROWS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,23 +51,34 @@ class Neighbours:
     def solve(
         self, equations: Floats, ridges: Floats, weights: Floats, factor: Floats, nonnegative: bool
     ) -> None:
-        """Update all rows at once: row by row, a long gap would take thousands of sweeps to bridge."""
-        require_memory(40 * factor.size * factor.shape[1], f"Smoothing a mode of {len(factor):,} indices")
-        rows = factor[self.order]
-        system = _BandedSystem(equations[self.order], ridges, np.outer(self.links, weights))
-        if nonnegative:
-            factor[self.order] = system.nonnegative_minimum(rows)
-        else:
-            factor[self.order] = rows + system.newton_step(system.gradient(rows), system.diagonal > 0)
+        """Update many rows at once: row by row, a long gap would take thousands of sweeps to bridge.
+
+        A very long mode goes in overlapping stretches, each held by the rows on either side of it.
+        """
+        length, rank = factor.shape
+        most = max(_NUMBERS_AT_ONCE // rank**2, _FEWEST_ROWS)
+        for span in checked_spans(length, most):
+            first, stop = span.start, min(span.stop + most // 2, length)
+            places = self.order[first:stop]
+            gram, right = unpacked(equations[places], rank)
+            gram += np.diag(ridges)
+            for end, link, neighbour in ((0, first - 1, first - 1), (-1, stop - 1, stop)):
+                if 0 <= neighbour < length:
+                    gram[end] += np.diag(self.links[link] * weights)
+                    right[end] += self.links[link] * weights * factor[self.order[neighbour]]
+            system = _BandedSystem(gram, right, np.outer(self.links[first : stop - 1], weights))
+            rows = factor[places]
+            if nonnegative:
+                factor[places] = system.nonnegative_minimum(rows)
+            else:
+                factor[places] = rows + system.newton_step(system.gradient(rows), system.diagonal > 0)
 
 
 class _BandedSystem:
-    """The quadratic in a whole factor: a Gram matrix for each row, and links between neighbours."""
+    """The quadratic in consecutive rows: a Gram matrix for each row, and links between neighbours."""
 
-    def __init__(self, equations: Floats, ridges: Floats, links: Floats) -> None:
-        self.gram, self.right = unpacked(equations, len(ridges))
-        self.gram += np.diag(ridges)
-        self.links = links
+    def __init__(self, gram: Floats, right: Floats, links: Floats) -> None:
+        self.gram, self.right, self.links = gram, right, links
         self.diagonal = np.einsum("irr->ir", self.gram).copy()
         self.diagonal[1:] += links
         self.diagonal[:-1] += links
@@ -91,7 +104,8 @@ class _BandedSystem:
             both_free = free[:, band:] & free[:, :-band]
             bands[band, :, :-band] = np.diagonal(self.gram, -band, 1, 2) * both_free
         bands[rank, :-1] = -self.links * (free[1:] & free[:-1])
-        step = solveh_banded(bands.reshape(rank + 1, -1), -(gradient * free).ravel(), lower=True)
+        pull = -(gradient * free).ravel()
+        step = solveh_banded(bands.reshape(rank + 1, -1), pull, lower=True, check_finite=False)
         return np.asarray(step, np.float64).reshape(length, rank)
 
     def nonnegative_minimum(self, rows: Floats) -> Floats:
@@ -106,6 +120,7 @@ class _BandedSystem:
             step = self.newton_step(gradient, free)
             settled = free if (rows + step >= 0).all() else None
             for halvings in range(_HALVINGS):
+                check_cancelled()
                 move = np.maximum(step / 2**halvings, -rows)
                 if (move * (gradient + self.times(move) / 2)).sum() <= 0:
                     rows = rows + move

@@ -33,13 +33,19 @@ def default_ridge(problem: Problem) -> float:
 def start_factors(
     problem: Problem, rank: int, number: int, seed: int, ridge: float, nonnegative: Collection[int] = ()
 ) -> Factors:
-    """Start 0 is spectral, and the others are random."""
+    """Start 0 is spectral, and the others are random. Each can cost some dozens of sweeps."""
     random = np.random.default_rng([seed, number])
     with one_blas_thread():
         factors, squares = annealed(problem, rank, random, number == 0, nonnegative)
         if len(problem) > _MOST_ENTRIES:
             return factors
         return _Exchanges(problem, ridge, nonnegative, random).improved(factors, squares)
+
+
+def quick_start(problem: Problem, rank: int, seed: int, nonnegative: Collection[int] = ()) -> Factors:
+    """A spectral start for the cost of about five sweeps, with no attempt to leave a local minimum."""
+    with one_blas_thread():
+        return annealed(problem, rank, np.random.default_rng(seed), True, nonnegative)[0]
 
 
 def grown(
@@ -52,8 +58,7 @@ def grown(
     if alive.sum() >= rank:
         return kept
     residual = problem.with_values(problem.values - problem.predict(factors))
-    with one_blas_thread():
-        added, _ = annealed(residual, rank - int(alive.sum()), np.random.default_rng(seed), True, nonnegative)
+    added = quick_start(residual, rank - int(alive.sum()), seed, nonnegative)
     return tuple(np.hstack(pair) for pair in zip(kept, added, strict=True))
 
 

@@ -58,3 +58,12 @@ def test_the_objective_is_the_stated_one_and_descends(
     assert fit[-1].objective == pytest.approx(expected, abs=1e-11 * size)
     assert np.diff([sweep.objective for sweep in fit]).max() <= 1e-12 * size
     assert all(factors[mode].min() >= 0 for mode in nonnegative)
+
+
+@pytest.mark.parametrize("nonnegative", [(), (0, 1)])
+def test_a_mode_solved_in_stretches_reaches_the_same_fit(reference, monkeypatch, nonnegative):
+    holed = np.outer(2 + np.sin(np.arange(900) / 40), [1, 2, 3])
+    holed[200:250] = np.nan
+    whole = smoothed(reference, holed, Smoothness(0.5), nonnegative)
+    monkeypatch.setattr("tcgui.engine.smoothness._NUMBERS_AT_ONCE", 1)
+    np.testing.assert_allclose(smoothed(reference, holed, Smoothness(0.5), nonnegative), whole, rtol=1e-4)

@@ -89,3 +89,35 @@ def measure_rows(equations: Floats, rank: int, rows: Floats, squares: Floats) ->
         squares[row] = own + 2.0 * cross
         size += own
     return size
+
+
+@kernel(reads("float64", 2), reads("boolean", 2), writes("float64", 2))
+def restrict_equations(equations: Floats, free: Flags, restricted: Floats) -> None:
+    """Equations whose solution is zero in each component that is not `free`."""
+    rank = free.shape[1]
+    for row in range(len(equations)):
+        position = 0
+        for line in range(rank + 1):
+            whole = line == rank or free[row, line]
+            for column in range(min(line + 1, rank)):
+                kept = whole & free[row, column]
+                restricted[row, position + column] = equations[row, position + column] * kept
+            position += line + 1
+            if line == rank or not whole:
+                restricted[row, position - 1] = 1.0
+
+
+@kernel(reads("float64", 2), reads("float64", 2), writes("float64", 2))
+def multiply_grams(equations: Floats, rows: Floats, products: Floats) -> None:
+    """Each row times its ZᵀZ."""
+    for row in range(len(equations)):
+        position = 0
+        for line in range(rows.shape[1]):
+            element = rows[row, line]
+            product = equations[row, position + line] * element
+            for column in range(line):
+                term = equations[row, position + column]
+                product += term * rows[row, column]
+                products[row, column] += term * element
+            products[row, line] = product
+            position += line + 1
