@@ -20,7 +20,9 @@ def test_runs_are_listed_side_by_side_and_chosen_in_the_table_or_the_plot(qtbot,
     page = opened(qtbot, document, CompareView, traffic(), SIMPLER, MANUAL).runs
     first, second = document.runs
     assert [page.table.text(row, "Rank") for row in (0, 1)] == ["1", "2"]
-    assert page.table.text(0, "Relative error") == f"{first.result.validation.relative_error:.3g}"
+    assert page.table.text(0, "Held out") == f"{first.result.validation.relative_error:.3g}"
+    misses = first.result.fitted(traffic().indices) - traffic().values
+    assert page.answer.training[0] == pytest.approx(np.sqrt(np.mean(misses**2)) / traffic().values.std())
     assert page.table.text(0, "Factor match") == f"{result_match(first.result, second.result):.3f}"
     assert page.table.text(0, "Stability") == "–"
     assert has(series_colour(0), area_pixels(page.errors))

@@ -28,12 +28,22 @@ def test_the_search_and_then_the_descent_are_drawn_as_they_happen(qtbot, documen
     assert page.searches[0].isVisible() and not page.objective.isVisible()
     for sweeps in (5, 40):
         document.set_live(document.current, Live(fit=descent(sweeps)))
-        settle()
+        qtbot.waitUntil(lambda sweeps=sweeps: sweeps <= page.objective.box.viewRange()[0][1] < 1.1 * sweeps)
         assert all(has(colour, area_pixels(page.objective)) for colour in (OBJECTIVE, DATA, PENALTY))
         assert has(OBJECTIVE, area_pixels(page.residual))
-        assert sweeps <= page.objective.box.viewRange()[0][1] < 1.1 * sweeps
     assert page.objective.frame.y.log and page.residual.frame.y.log
     assert "rank 2 with ridge 0.5" in view.summary.text()
+
+
+def test_a_burst_of_sweeps_is_not_drawn_one_by_one(qtbot, document, monkeypatch):
+    view, drawn = opened(qtbot, document, FitView, traffic()), []
+    monkeypatch.setattr(view.overview.objective, "show_fit", drawn.append)
+    fits = [descent(sweeps) for sweeps in range(1, 31)]
+    for fit in fits:
+        document.set_live(document.current, Live(fit=fit))
+        qtbot.wait(1)
+    qtbot.waitUntil(lambda: fits[-1] in drawn)
+    assert len(drawn) < len(fits) / 2
 
 
 def test_an_earlier_run_s_residuals_are_not_shown_under_a_new_descent(qtbot, document):
@@ -47,14 +57,14 @@ def test_an_earlier_run_s_residuals_are_not_shown_under_a_new_descent(qtbot, doc
 
 
 def test_the_histogram_counts_every_observation(qtbot, document):
-    panel_ = opened(qtbot, document, FitView, traffic(), MANUAL).overview.residuals
-    misfit, observations = panel_.answer, traffic()
+    residuals = opened(qtbot, document, FitView, traffic(), MANUAL).overview.residuals
+    misfit, observations = residuals.answer, traffic()
     misses = observations.values - document.result.fitted(observations.indices)
     assert misfit.counts.sum() == len(observations)
     assert misfit.rmse == pytest.approx(np.sqrt(np.mean(misses**2)))
     peak = misfit.counts.argmax()
-    inside = pixel_of(panel_.histogram, misfit.centres[peak + 1], misfit.counts[peak + 1] / 2)
-    assert colour_at(panel_.histogram, inside) == series_colour(0)
+    inside = pixel_of(residuals.histogram, misfit.centres[peak + 1], misfit.counts[peak + 1] / 2)
+    assert colour_at(residuals.histogram, inside) == series_colour(0)
 
 
 def test_the_spike_heads_the_surprises_and_can_be_picked_in_the_table_or_the_plot(qtbot, document):

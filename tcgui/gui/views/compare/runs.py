@@ -8,14 +8,16 @@ from functools import partial
 import numpy as np
 
 from tcgui.completion.comparing import result_match, stability
-from tcgui.data.cells import Floats
+from tcgui.completion.result import Result
+from tcgui.data.cells import Flags, Floats
 from tcgui.gui.document import Document
 from tcgui.gui.glossary import COVERAGE_HELP, RELATIVE_ERROR_HELP
-from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
+from tcgui.gui.views.parts.agreement import sample_of
 from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.page import Page
+from tcgui.gui.views.parts.search import HELD_OUT, TRAINING
 from tcgui.gui.views.parts.table import Column, Table
 from tcgui.gui.views.parts.wording import match_text, percent_text
 from tcgui.gui.widgets import column, number_text, row
@@ -27,7 +29,10 @@ _STABILITY_HELP = (
     "The mean factor match between the start that was kept and the others. Near 1, every start found the "
     "same components; a fall suggests a rank that is too high."
 )
-_FRESH, _STALE = series_colour(0), series_colour(1)
+_TRAINING_HELP = (
+    "The error of its CP model on the observed cells, or a large sample of them, in standard deviations."
+)
+_MOST_ENTRIES = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +42,7 @@ class Scores:
     runs: tuple[Run, ...]
     matches: Floats
     stabilities: Floats
+    training: Floats
 
 
 def scores_of(runs: tuple[Run, ...], current: Run) -> Scores:
@@ -46,14 +52,37 @@ def scores_of(runs: tuple[Run, ...], current: Run) -> Scores:
         matches.append(result_match(current.result, run.result))
         others = [start.match for start in stability(run.result.fit)[1:]]
         stabilities.append(np.mean(others) if others else None)
-    return Scores(runs, np.array(matches, float), np.array(stabilities, float))
+    training = [_training_error(run.result) for run in runs]
+    return Scores(runs, np.array(matches, float), np.array(stabilities, float), np.array(training))
+
+
+def _training_error(result: Result) -> float:
+    observations, units = result.observations, result.units
+    entries = sample_of(len(observations), _MOST_ENTRIES)
+    cells = observations.indices[entries]
+    misses = (result.fitted(cells) - observations.values[entries]) / units.spread[units.slice_of(cells)]
+    return float(np.sqrt(np.mean(misses**2)))
+
+
+def _against_rank(chart: Chart, measure: str, ranks: Floats, stale: Flags, series: dict[str, Floats]) -> None:
+    chart.begin(Ruler("rank", whole=True), measure)
+    chart.include((ranks.min() - 0.6, ranks.max() + 0.6), 0)
+    fresh, key = np.flatnonzero(~stale)[np.argsort(ranks[~stale])], []
+    for (name, values), colour in zip(series.items(), (HELD_OUT, TRAINING), strict=False):
+        # Runs of one rank differ in something else, which a line would hide.
+        if len(set(ranks[fresh])) == len(fresh):
+            chart.line(ranks[fresh], values[fresh], colour, 1.2)
+        chart.dots(ranks[fresh], values[fresh], colour, 8)
+        chart.dots(ranks[stale], values[stale], colour, 8, ring=True)
+        key.append(Swatch(name, colour, "dot"))
+    chart.set_key(*key, *[Swatch("stale", HELD_OUT, "ring")] * bool(stale.any()))
 
 
 class RunsPage(Page[Scores]):
     def __init__(self, document: Document) -> None:
         super().__init__(document, document.runs_changed)
         self.table = Table("Runs side by side", "Choose a run to make it the current one.", snug=True)
-        self.errors = Chart("Held-out error against rank", f"{RELATIVE_ERROR_HELP} Click a run to choose it.")
+        self.errors = Chart("Error against rank", f"{RELATIVE_ERROR_HELP} Click a run to choose it.")
         self.stabilities = Chart("Stability across starts", _STABILITY_HELP)
         layout = column(self.table, row(self.errors, self.stabilities))
         layout.setStretch(1, 1)
@@ -85,27 +114,23 @@ class RunsPage(Page[Scores]):
                 Column("Run", "A stale run was made before your latest edits.", np.array(names), str, True),
                 Column("Rank", "The number of components of its CP model.", ranks),
                 Column("Ridge", "The weight of the penalty, in the units that were fitted.", ridges, short),
-                Column("Relative error", RELATIVE_ERROR_HELP, errors, short),
-                Column("Inside interval", COVERAGE_HELP, coverages, percent_text),
+                Column("Training", _TRAINING_HELP, answer.training, short),
+                Column("Held out", RELATIVE_ERROR_HELP, errors, short),
+                Column("Coverage", COVERAGE_HELP, coverages, percent_text),
                 Column("Factor match", _MATCH_HELP, answer.matches, match_text),
                 Column("Stability", _STABILITY_HELP, answer.stabilities, match_text),
             ]
         )
-        for chart, values, measure, lack in (
-            (self.errors, errors, "relative error", "No run has an estimate of error"),
-            (self.stabilities, answer.stabilities, "factor match", "No run had several starts"),
-        ):
-            chart.begin(Ruler("rank", whole=True), measure)
-            for these, colour in ((stale, _STALE), (~stale, _FRESH)):
-                order = np.flatnonzero(these)[np.argsort(ranks[these])]
-                if len(set(ranks[order])) == len(order):
-                    chart.line(ranks[order], values[order], colour, 1.2)
-                chart.dots(ranks[order], values[order], colour, 8)
-            chart.include((ranks.min() - 0.6, ranks.max() + 0.6), (0, 1) if chart is self.stabilities else 0)
-            chart.offer(ranks, values, names.__getitem__)
-            chart.set_message("" if np.isfinite(values).any() else lack)
-            if stale.any():
-                chart.set_key(Swatch("these data", _FRESH, "dot"), Swatch("before an edit", _STALE, "dot"))
+        _against_rank(
+            self.errors, "relative error", ranks, stale, {"held out": errors, "training": answer.training}
+        )
+        _against_rank(self.stabilities, "factor match", ranks, stale, {"between starts": answer.stabilities})
+        self.errors.offer(ranks, errors, names.__getitem__)
+        self.stabilities.offer(ranks, answer.stabilities, names.__getitem__)
+        self.stabilities.include(np.nan, 1)
+        self.stabilities.set_message(
+            "No run had several starts" if np.isnan(answer.stabilities).all() else ""
+        )
 
     def mark(self, answer: Scores) -> None:
         number = answer.runs.index(self.document.run) if self.document.run in answer.runs else None

@@ -18,6 +18,7 @@ from tcgui.gui.views.fit.descent import ObjectiveChart, ResidualChart
 from tcgui.gui.views.fit.misfit import Misfit, misfit_of
 from tcgui.gui.views.parts.agreement import AgreementChart
 from tcgui.gui.views.parts.chart import Chart
+from tcgui.gui.views.parts.pace import LivePace
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.search import SearchChart
 from tcgui.gui.widgets import number_text, row, share_text
@@ -38,20 +39,20 @@ def fitted_chart(document: Document) -> AgreementChart:
 
 class OverviewPage(DocumentView):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, document.result_changed, document.live_changed)
+        super().__init__(document, document.result_changed)
+        LivePace(self)
         self.objective, self.residual = ObjectiveChart(), ResidualChart()
         self.searches = SearchChart("rank"), SearchChart("ridge")
         self.residuals = ResidualsPanel(document)
         self._drawn: Fit | Search | None = None
-        grid = QGridLayout(self.body)
+        self._grid = grid = QGridLayout(self.body)
+        grid.setRowStretch(0, 1)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(6)
         for place, charts in enumerate(zip((self.objective, self.residual), self.searches, strict=True)):
             for chart in charts:
                 grid.addWidget(chart, 0, place)
         grid.addWidget(self.residuals, 1, 0, 1, 2)
-        for line in (0, 1):
-            grid.setRowStretch(line, 1)
         theme().changed.connect(self._forget)
 
     def redraw(self) -> None:
@@ -59,6 +60,10 @@ class OverviewPage(DocumentView):
         search = live.search if live is not None and fit is None else None
         for chart in (self.objective, self.residual, *self.searches):
             chart.setVisible((chart in self.searches) == (search is not None))
+        # An earlier run's residuals do not belong under the curves of a new fit.
+        ended = live is None or live.result is not None
+        self.residuals.setVisible(ended)
+        self._grid.setRowStretch(1, ended)
         if (fit or search) is self._drawn and self._drawn is not None:
             return
         self._drawn = fit or search
@@ -76,8 +81,6 @@ class OverviewPage(DocumentView):
 
 
 class ResidualsPanel(Page[Misfit]):
-    gain = "the residuals"
-
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.histogram = Chart(
@@ -87,12 +90,6 @@ class ResidualsPanel(Page[Misfit]):
         )
         self.agreement = fitted_chart(document)
         self.body.setLayout(row(self.histogram, self.agreement))
-        self._superseded = False
-        self._follow_fit()
-        document.live_changed.connect(self._follow_fit)
-
-    def empty_text(self) -> str:
-        return "The residuals will appear when the fit ends." if self._superseded else super().empty_text()
 
     def question(self) -> partial[Misfit]:
         return partial(misfit_of, self.result)
@@ -110,10 +107,3 @@ class ResidualsPanel(Page[Misfit]):
 
     def mark(self, answer: Misfit) -> None:
         self.agreement.follow_selection()
-
-    def _follow_fit(self) -> None:
-        """An earlier run's residuals do not belong under the curves of a new fit."""
-        live = self.document.live
-        if (superseded := live is not None and live.result is None) != self._superseded:
-            self._superseded = superseded
-            self.invalidate()

@@ -67,7 +67,7 @@ class Bars(Plot):
         thickness = min(0.7 * height, _THICKEST)
         for number, bar in enumerate(self.bars):
             middle = area.top() + (number + 0.5) * height
-            length = max(1.0, area.width() * min(bar.length / self._end, 1))
+            length = max(bar.length > 0, area.width() * min(bar.length / self._end, 1))
             painter.fillRect(
                 QRectF(area.left(), middle - thickness / 2, length, thickness), QColor(bar.colour)
             )

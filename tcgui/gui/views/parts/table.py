@@ -17,7 +17,6 @@ from tcgui.data.observations import Observations
 from tcgui.gui.widgets import explain, number_text, tooltip
 
 MOST_ROWS = 2000
-_WIDEST_COLUMN = 260
 _NARROWEST_SHORTENED = 90
 _MOST_SNUG_ROWS = 7
 _ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
@@ -150,7 +149,7 @@ class Table(QTableView):
         measure, widths = self.fontMetrics().horizontalAdvance, []
         for column in self._model.columns:
             texts = [measure(column.text(value)) for value in column.values[:30]]
-            widths.append(min(max([measure(column.name) + 4, *texts]) + 16, _WIDEST_COLUMN))
+            widths.append(max([measure(column.name) + 4, *texts]) + 16)
         spare = self.viewport().width() - sum(widths)
         if spare < 0 and widths:
             widest = int(np.argmax(widths))

@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import SignalInstance
 
 from tcgui.completion.status import Status
+from tcgui.data.axis import Axis
 from tcgui.data.cells import Floats, Indices, block_cells
 from tcgui.gui.document import Cell, Document
 from tcgui.gui.plots.colours import MISSING, STATUS_COLOURS, series_colour, tint
@@ -107,7 +108,7 @@ class FibrePanel(Page[Fibre]):
             )
             measure = "standardised"
         elif result.units.mode is not None:
-            measure = index_text(axes[result.units.mode], stretch.cell[result.units.mode])
+            measure = _quantity_name(axes[result.units.mode], stretch.cell[result.units.mode])
         ruler = Ruler.of(axes[moving[0]])
         if stretch.over is not None:
             ruler = replace(ruler, title=f"{ruler.title}, each along {axes[stretch.along].name}")
@@ -144,6 +145,10 @@ class FibrePanel(Page[Fibre]):
     def _pick(self, number: int) -> None:
         if self.answer is not None:
             self.select(self.answer.result.observations, self.answer.cells[number].tolist())
+
+
+def _quantity_name(axis: Axis, index: int) -> str:
+    return index_text(axis, index) if axis.labels is None else axis.label(index)
 
 
 def _describe(fibre: Fibre, modes: list[int], number: int) -> str:

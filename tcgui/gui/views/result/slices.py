@@ -54,7 +54,8 @@ class SlicesPage(_MapsPage):
             "Completed", "The measurements and the fills, which are hatched. Undetermined cells stay grey."
         )
         self.residuals = Heatmap(
-            "Residual", "Each measurement less the CP model. Stripes or patches are structure that it misses."
+            "Residual of the CP model",
+            "Each measurement less the CP model. Stripes or patches are structure that it misses.",
         )
         super().__init__(document, chooser, (self.observed, self.completed, self.residuals))
 

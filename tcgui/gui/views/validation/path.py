@@ -10,6 +10,7 @@ from tcgui.completion.records import PathPoint, Search
 from tcgui.completion.settings import Settings
 from tcgui.gui.document import Document
 from tcgui.gui.views.base import DocumentView
+from tcgui.gui.views.parts.pace import LivePace
 from tcgui.gui.views.parts.search import SearchChart
 from tcgui.gui.widgets import column, label, row
 
@@ -34,7 +35,8 @@ def settings_at(result: Result, point: PathPoint) -> Settings:
 
 class PathPage(DocumentView):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, document.result_changed, document.live_changed)
+        super().__init__(document, document.result_changed)
+        LivePace(self)
         self.ranks, self.ridges = SearchChart("rank"), SearchChart("ridge")
         self.hint = label(role="muted")
         layout = column(self.hint, row(self.ranks, self.ridges))
