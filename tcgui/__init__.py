@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from tcgui.completion.applying import apply
     from tcgui.completion.complete import complete
     from tcgui.completion.result import Result
     from tcgui.completion.settings import Settings
@@ -16,9 +17,11 @@ if TYPE_CHECKING:
     from tcgui.errors import InputError
     from tcgui.files.reading import read
     from tcgui.files.writing import write
+    from tcgui.workflow.cluster import Cluster
 
 __all__ = [
     "Axis",
+    "Cluster",
     "InputError",
     "Observations",
     "Reason",
@@ -26,6 +29,7 @@ __all__ = [
     "Settings",
     "Status",
     "als",
+    "apply",
     "coherence",
     "complete",
     "read",
@@ -36,6 +40,7 @@ __all__ = [
 # Names load on first use, so that the window opens before the compiler is imported.
 _HOMES = {
     "Axis": "data.axis",
+    "Cluster": "workflow.cluster",
     "InputError": "errors",
     "Observations": "data.observations",
     "Reason": "completion.status",
@@ -43,6 +48,7 @@ _HOMES = {
     "Settings": "completion.settings",
     "Status": "completion.status",
     "als": "engine.als",
+    "apply": "completion.applying",
     "coherence": "diagnostics.concentration",
     "complete": "completion.complete",
     "read": "files.reading",

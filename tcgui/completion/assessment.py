@@ -10,13 +10,16 @@ from functools import cached_property
 import numpy as np
 
 from tcgui.completion.depth import fibres_of
-from tcgui.completion.fills import Estimates, Refinement
+from tcgui.completion.fills import CP_PART, Estimates, Fills, Refinement
 from tcgui.completion.intervals import Calibration, Surroundings
 from tcgui.completion.records import Part, Validation
 from tcgui.completion.settings import Settings
 from tcgui.completion.split import FittedSplit, Held, Split
+from tcgui.completion.verdict import TestedDepth
 from tcgui.data.cells import Floats
+from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
+from tcgui.engine.problem import Problem
 
 MEAN_BASELINE = "Mean"
 
@@ -38,22 +41,28 @@ class Attempt:
         return Estimates.of(held.cells, held.depth, training, self.model, self._surroundings, self.refinement)
 
 
-def assess(attempts: Sequence[Attempt], settings: Settings) -> tuple[Calibration, Validation]:
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    calibration: Calibration
+    validation: Validation
+    tested_depth: TestedDepth
+
+
+def assess(attempts: Sequence[Attempt], settings: Settings) -> Assessment:
+    folds = [attempt.fitted for attempt in attempts]
     tuning = [attempt.estimates(attempt.fitted.split.tuning) for attempt in attempts]
     calibration = Calibration.fit(
         np.concatenate([estimates.features for estimates in tuning]),
-        np.concatenate(
-            [own.centre - attempt.fitted.targets for own, attempt in zip(tuning, attempts, strict=True)]
-        ),
-        np.concatenate([attempt.fitted.split.holes for attempt in attempts]),
+        np.concatenate([own.centre - fold.targets for own, fold in zip(tuning, folds, strict=True)]),
+        np.concatenate([fold.split.holes for fold in folds]),
+        np.concatenate([fold.split.kinds for fold in folds]),
     )
-    fitted = attempts[0].fitted
-    split, test = fitted.split, fitted.split.test
+    split, test = folds[0].split, folds[0].split.test
     predicted, lower, upper = (
-        attempts[0].estimates(test).restored(fitted.transform, calibration, settings, split.units)
+        attempts[0].estimates(test).restored(folds[0].transform, calibration, settings, split.units)
     )
     size = float(split.units.spread.max())
-    return calibration, Validation(
+    validation = Validation(
         test.cells,
         test.values,
         predicted,
@@ -64,6 +73,18 @@ def assess(attempts: Sequence[Attempt], settings: Settings) -> tuple[Calibration
         coverage=float(np.mean((lower <= test.values) & (test.values <= upper))),
         baselines=_baselines(split),
     )
+    depths = [test.depth, *(fold.split.tuning.depth for fold in folds)]
+    return Assessment(calibration, validation, TestedDepth.of(depths, split.ordered))
+
+
+def plain_fills(
+    assessment: Assessment | None, observations: Observations, fitted: Problem, model: CPModel
+) -> Fills:
+    surroundings = Surroundings.of(observations, fitted, model)
+    if assessment is None:
+        return Fills((Part(CP_PART, 1.0, None),), surroundings, None, None)
+    part = Part(CP_PART, 1.0, assessment.validation.relative_error)
+    return Fills((part,), surroundings, assessment.calibration, assessment.validation)
 
 
 def relative_error(split: Split, held: Held, predicted: Floats) -> float:

@@ -1,4 +1,4 @@
-"""Choose the units to fit in: as given, square roots or logarithms, with or without a scale for each slice."""
+"""Choose the units to fit in: as given, square roots or logarithms, and a scale for each slice or none."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from tcgui.completion.depth import balanced_error, fibres_of, ordered_modes
+from tcgui.completion.depth import balanced_error, fibres_of
 from tcgui.completion.jobs import running_all
 from tcgui.completion.refinement.blend import Blend
 from tcgui.completion.refinement.means import slice_means
@@ -37,11 +37,11 @@ _SCALING_HANDICAP = 1.2
 def choosing_transform(
     splits: Sequence[Split], settings: Settings, executor: Executor | None
 ) -> Task[TransformChoice]:
-    """The candidate under which a quick fit does best on the tuning cells; the plainest, unless clearly beaten."""
+    """The candidate under which a quick fit does best on the tuning cells."""
     choices = candidates(splits[0].training, splits[0].units.mode, settings)
     if len(choices) == 1:
         return choices[0]
-    ordered = ordered_modes(splits[0].training)
+    ordered = splits[0].ordered
     jobs = [partial(_scoring, splits, choice, ordered, settings.seed) for choice in choices]
     scores = np.array((yield from running_all(jobs, executor)))
     scores *= [_HANDICAP[choice.warp] * _SCALING_HANDICAP ** len(choice.scale_modes) for choice in choices]
@@ -83,7 +83,7 @@ def _most_uneven_mode(observations: Observations, values: Floats) -> int | None:
 def _scoring(
     splits: Sequence[Split], choice: TransformChoice, ordered: Sequence[int], seed: int
 ) -> Task[float]:
-    """Error in the data's spread, times a root of the error relative to each value, for the sake of small ones."""
+    """A geometric mean of the RMSE and, for the sake of small values, the error relative to each."""
     yield Progress("Choosing the units to fit in", 0.0)
     folds = [split.under(choice) for split in splits]
     estimates = [_quick_estimates(fold, ordered, seed) for fold in folds]

@@ -7,17 +7,21 @@ from concurrent.futures import Executor
 from typing import Any
 
 import msgspec
-import numpy as np
 
-from tcgui.completion.automatic import fitting_automatically
-from tcgui.completion.holdout import draw_folds, sample_holes
+from tcgui.completion.assessment import plain_fills
+from tcgui.completion.fills import Fills
+from tcgui.completion.fitting import Fitter
 from tcgui.completion.judging import judge
-from tcgui.completion.manual import fitting_manually
 from tcgui.completion.records import Fit
+from tcgui.completion.refinement.refining import refining
+from tcgui.completion.rehearsal import Rehearsal, rehearsing
 from tcgui.completion.result import Result
 from tcgui.completion.settings import Mode, Settings
-from tcgui.completion.split import Split
 from tcgui.data.observations import Observations
+from tcgui.engine.model import CPModel
+from tcgui.engine.parallel import one_blas_thread
+from tcgui.engine.problem import Problem
+from tcgui.engine.starts import default_ridge
 from tcgui.errors import InputError
 from tcgui.progress import Progress, Task, between, finish
 
@@ -54,18 +58,43 @@ def completing(
     """Progress details are the Search or the Fit so far, or a provisional Result."""
     if len(observations) == 0:
         raise InputError("There are no observations to fit: every cell is missing.")
-    yield Progress("Holding out cells", 0.0)
-    splits = held_out_splits(observations, settings.seed)
-    if settings.rank is None:
-        task = fitting_automatically(observations, settings, splits, executor)
+    if resume is not None and (resume.model.shape, resume.model.rank) != (observations.shape, settings.rank):
+        raise InputError("The fit to continue has another shape or rank.")
+    # BLAS rounds differently on other numbers of threads, and the refinement would magnify that.
+    with one_blas_thread():
+        ridge, end = settings.ridge if resume is None else resume.ridge, 0.4 if settings.automatic else 0.95
+        rehearsal = yield from between(0, 0.6 * end, rehearsing(observations, settings, ridge, executor))
+        fit, fills = yield from between(
+            0.6 * end, end, _fitting(observations, settings, rehearsal, resume, executor)
+        )
+        yield Progress("Checking which cells the data determine", end)
+        result = judge(observations, settings, rehearsal, fit, fills)
+        if not rehearsal.attempts:
+            return result
+        yield Progress("Refining the fills", end, result)
+        return (yield from between(end, 1, refining(result, rehearsal.attempts)))
+
+
+def _fitting(
+    observations: Observations,
+    settings: Settings,
+    rehearsal: Rehearsal,
+    resume: Fit | None,
+    executor: Executor | None,
+) -> Task[tuple[Fit, Fills]]:
+    fitter, values = (
+        Fitter.of(settings, observations),
+        rehearsal.transform.forward(observations.values, observations.indices),
+    )
+    problem = Problem(observations.indices, values, observations.shape)
+    ridge = default_ridge(problem) if rehearsal.ridge is None else rehearsal.ridge
+    # The end of the rehearsal is often the best start of all.
+    warm = [] if rehearsal.warm_start is None else [rehearsal.warm_start]
+    starts: list[CPModel | int] = [0, *warm, *range(1, settings.starts)][: settings.starts]
+    if rehearsal.attempts:
+        fitter, starts = fitter.roughly(3e-4, 150), [*warm, 0]
+    if resume is None:
+        fit = yield from fitter.fitting(problem, rehearsal.rank, ridge, starts, executor)
     else:
-        task = fitting_manually(observations, settings, settings.rank, splits, resume, executor)
-    outcome = yield from between(0.02, 0.95, task)
-    yield Progress("Checking which cells the data determine", 0.95)
-    return judge(observations, settings, splits, outcome)
-
-
-def held_out_splits(observations: Observations, seed: int) -> list[Split]:
-    rng = np.random.default_rng(seed)
-    folds = draw_folds(observations, sample_holes(observations, rng), rng)
-    return [Split.of(observations, fold) for fold in folds]
+        fit = yield from fitter.resuming(problem, resume)
+    return fit, plain_fills(rehearsal.assessment, observations, problem, fit.model)

@@ -36,7 +36,7 @@ def ordered_modes(observations: Observations) -> tuple[int, ...]:
     rng, values = np.random.default_rng(0), observations.values
     ordered = []
     for fibres in fibres_of(observations):
-        fibre = fibres.of_entry[fibres.order]
+        fibre = fibres.places // fibres.length
         pairs = np.flatnonzero(fibre[1:] == fibre[:-1])
         if fibres.length < 4 or len(pairs) < _FEWEST_PAIRS:
             continue
@@ -52,7 +52,7 @@ def ordered_modes(observations: Observations) -> tuple[int, ...]:
 
 
 def hole_kinds(in_empty_fibre: Sequence[Flags], shape: Shape) -> Codes:
-    """0 where every fibre through a cell has an observation, or else 1 + the longest mode whose fibre has none."""
+    """For each cell, 1 + the longest mode along which its fibre is empty, or 0 if none is."""
     kinds = np.zeros(np.broadcast_shapes(*(flags.shape for flags in in_empty_fibre)), np.uint8)
     for mode in np.argsort(shape, kind="stable"):
         if shape[mode] > 1:
@@ -75,6 +75,7 @@ class Depth:
     """Steps to the nearest observation in the cell's fibre; infinite where that is empty."""
     outside: Flags
     """The fibre has observations on one side only."""
+    kinds: Codes
 
     @classmethod
     def of(cls, cells: Indices, observations: Observations) -> Depth:
@@ -84,7 +85,7 @@ class Depth:
             back = np.where(before < 0, np.inf, cells[:, mode] - before)
             ahead = np.where(after == fibres.length, np.inf, after - cells[:, mode])
             distance[:, mode], outside[:, mode] = np.minimum(back, ahead), np.isinf(back) != np.isinf(ahead)
-        return cls(distance, outside)
+        return cls(distance, outside, hole_kinds(list(np.isinf(distance).T), observations.shape))
 
     @property
     def empty_fibres(self) -> Integers:

@@ -12,7 +12,7 @@ from tcgui.completion.records import Part, Validation
 from tcgui.completion.settings import Settings
 from tcgui.completion.transform import Transform
 from tcgui.completion.units import Units
-from tcgui.data.cells import Floats, Indices
+from tcgui.data.cells import Codes, Floats, Indices
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
 
@@ -52,6 +52,7 @@ class Estimates:
     cells: Indices
     centre: Floats
     features: Floats
+    kinds: Codes
 
     @classmethod
     def of(
@@ -64,21 +65,28 @@ class Estimates:
         refinement: Refinement | None,
     ) -> Estimates:
         centre, disagreement = (model.at(cells), None) if refinement is None else refinement.at(cells)
-        return cls(cells, centre, surroundings.features(observations, cells, centre, depth, disagreement))
+        return cls(
+            cells,
+            centre,
+            surroundings.features(observations, cells, centre, depth, disagreement),
+            depth.kinds,
+        )
 
     def restored(
         self, transform: Transform, calibration: Calibration | None, settings: Settings, units: Units
     ) -> tuple[Floats, Floats, Floats]:
         """Fills, lower bounds and upper bounds, in the original units and inside the valid range."""
-        half_width = np.nan if calibration is None else calibration.half_width(self.features)
-        values, lower, upper = (
-            within_range(transform.inverse(fitted, self.cells), self.cells, settings, units)
-            for fitted in (self.centre, self.centre - half_width, self.centre + half_width)
-        )
-        return values, lower, upper
+        cells, least = self.cells, _least(self.cells, settings, units)
+        unbounded = transform.inverse(self.centre, cells)
+        values = np.clip(unbounded, least, settings.maximum)
+        # An estimate far outside the range would leave an interval of no width at its edge.
+        centre = np.where(values == unbounded, self.centre, transform.forward(values, cells))
+        half_width = np.nan if calibration is None else calibration.half_width(self.features, self.kinds)
+        lower, upper = (transform.inverse(centre + side * half_width, cells) for side in (-1, 1))
+        return values, np.clip(lower, least, values), np.clip(upper, values, settings.maximum)
 
 
-def within_range(values: Floats, cells: Indices, settings: Settings, units: Units) -> Floats:
-    if settings.minimum is None and settings.automatic:
-        values = np.where(units.nonnegative[units.slice_of(cells)], np.maximum(values, 0), values)
-    return np.clip(values, settings.minimum, settings.maximum)
+def _least(cells: Indices, settings: Settings, units: Units) -> Floats | float | None:
+    if settings.minimum is None and (settings.automatic or settings.nonnegative is True):
+        return np.where(units.nonnegative[units.slice_of(cells)], min(0.0, settings.maximum or 0.0), -np.inf)
+    return settings.minimum

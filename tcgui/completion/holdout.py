@@ -23,6 +23,9 @@ _TEST_SHARES = (0.03, 0.07)
 _ENOUGH_TEST = 1000
 _HOLE_SAMPLE = 20_000
 _CLEAR_EXCESS = 0.03
+_ENOUGH_FIBRES = 30
+"""With fewer, copies of a gap also move along their fibres."""
+_LEAST_SCATTERED = 0.15
 _NOT_HELD = -1
 
 
@@ -67,9 +70,11 @@ def draw_folds(observations: Observations, holes: Indices, rng: np.random.Genera
     cuts, cells, distinct = list[Integers](), 0, 0
     most_folds = min(max(_MOST_FITTED // max(count, min(observations.size, 10 * count)), 1), _MOST_FOLDS)
     while len(cuts) < most_folds and (cells < _ENOUGH_TUNING or distinct < _ENOUGH_HOLES):
-        cuts.append(_sparing_slices(observations, cutter.cut(tuning_count / count), test))
+        cuts.append(_sparing_slices(observations, cutter.cut(tuning_count / count, _LEAST_SCATTERED), test))
         hidden = cuts[-1][cuts[-1] != _NOT_HELD]
-        cells, distinct = cells + len(hidden), distinct + len(np.unique(hidden))
+        sizes = np.bincount(hidden)
+        # Large holes hold most of the cells, and so count for most.
+        cells, distinct = cells + len(hidden), distinct + len(hidden) ** 2 // max(int(sizes @ sizes), 1)
     tuning = [np.count_nonzero(cut != _NOT_HELD) for cut in cuts]
     if sum(tuning) < _FEWEST_TUNING or not test.any():
         return []
@@ -106,7 +111,7 @@ class _Cutter:
         if len(holes) == 0 or self._density * max(occupied) < 0.1:
             return
         fibres = [Fibres(indices, shape, mode) for mode in range(len(shape))]
-        in_lost = [along.of(holes) < 0 for along in fibres]
+        in_lost = [along.is_empty(holes) for along in fibres]
         by_chance = [(1 - self._density) ** (length - 1) for length in occupied]
         excess = [lost.mean() - chance for lost, chance in zip(in_lost, by_chance, strict=True)]
         unexplained = np.ones(len(holes), np.bool_)
@@ -114,7 +119,7 @@ class _Cutter:
             own = in_lost[mode] & unexplained
             if len(shape) > 2 and own.mean() - by_chance[mode] * unexplained.mean() > _CLEAR_EXCESS:
                 share = (own.mean() - by_chance[mode] * unexplained.mean()) / (1 - by_chance[mode])
-                members = np.empty(len(fibres[mode]), np.int64)
+                members = np.empty(len(fibres[mode].origins), np.int64)
                 members[fibres[mode].of_entry] = np.arange(len(indices))
                 lengths = [(*sizes[:mode], *sizes[mode + 1 :]) for sizes in (shape, occupied)]
                 kept, lost = (np.delete(cells, mode, axis=1) for cells in (indices[members], holes[own]))
@@ -132,11 +137,12 @@ class _Cutter:
             place = holes[:, along.mode]
             inner = after - before <= along.length
             inside = inner & (place < along.length - 1)
-            absent = 1 - len(self._indices) / (len(along) * along.length)
+            absent = 1 - len(self._indices) / (len(along.origins) * along.length)
             if inside.any() and (excess := (after > place + 1)[inside].mean() - absent) > strongest:
                 strongest, self._gaps = excess, (along, before[inner], after[inner])
 
-    def cut(self, share: float) -> Integers:
+    def cut(self, share: float, least_scattered: float = 0.0) -> Integers:
+        """A few lost fibres say little of rank and ridge, so tuning asks for some scattered cells as well."""
         count = len(self._indices)
         hole_of_entry = np.full(count, _NOT_HELD)
         for part, fibres, cutter in self._lost:
@@ -145,7 +151,9 @@ class _Cutter:
         wanted = math.ceil(count * share * (1 - sum(part for part, _, _ in self._lost)) - 0.01)
         if self._gaps is not None:
             wanted -= self._cut_gaps(hole_of_entry, wanted, *self._gaps)
-        scattered = self._rng.choice(count, max(wanted, 0), replace=False)
+        scattered = self._rng.choice(
+            count, max(wanted, int(count * share * least_scattered * bool(self._lost))), replace=False
+        )
         scattered = scattered[hole_of_entry[scattered] == _NOT_HELD]
         hole_of_entry[scattered] = hole_of_entry.max() + 1 + np.arange(len(scattered))
         return hole_of_entry
@@ -158,18 +166,24 @@ class _Cutter:
         A copy must have an observation on each side, or it would merge with that fibre's own holes
         and be deeper than the real ones.
         """
-        rng, filled = self._rng, len(self._indices) / (len(fibres) * fibres.length)
+        rng, filled = self._rng, len(self._indices) / (len(fibres.origins) * fibres.length)
         flank_count = (before >= 0).astype(int) + (after < fibres.length)
         # A sample of cells finds long gaps more often, and each flank is one more chance of refusal.
         odds = 1 / (after - before - 1) / filled**flank_count
         gap = rng.choice(len(odds), min(int(4 * wanted / filled**3) + 100, 1_000_000), p=odds / odds.sum())
-        origin = rng.integers(len(fibres), size=len(gap)) * fibres.length
-        left, right = origin + before[gap], origin + after[gap]
-        flanked = ((before[gap] < 0) | (find_keys(fibres.places, left) >= 0)) & (
-            (after[gap] == fibres.length) | (find_keys(fibres.places, right) >= 0)
+        origin, before, after = rng.choice(fibres.origins, len(gap)), before[gap], after[gap]
+        if len(fibres.origins) < _ENOUGH_FIBRES:
+            inner = (before >= 0) & (after < fibres.length)
+            shift = np.where(inner, rng.integers((fibres.length - after + before).clip(1)) - before, 0)
+            before, after = before + shift, after + shift
+        left, right = origin + before, origin + after
+        flanked = ((before < 0) | (find_keys(fibres.places, left) >= 0)) & (
+            (after == fibres.length) | (find_keys(fibres.places, right) >= 0)
         )
-        starts = np.searchsorted(fibres.places, left[flanked], side="right")
-        sizes = np.searchsorted(fibres.places, right[flanked]) - starts
+        distinct = np.sort(np.unique(np.where(flanked, left + 1, -1), return_index=True)[1])
+        copies = distinct[flanked[distinct]]
+        starts = np.searchsorted(fibres.places, left[copies], side="right")
+        sizes = np.searchsorted(fibres.places, right[copies]) - starts
         taken = np.cumsum(sizes) - sizes < wanted
         starts, sizes = starts[taken], sizes[taken]
         hidden = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tcgui.completion.depth import Depth
-from tcgui.data.cells import Floats, Indices, Integers
+from tcgui.completion.depth import KINDS, Depth
+from tcgui.data.cells import Codes, Floats, Indices, Integers
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
 
@@ -25,6 +25,7 @@ _PENALTY = 3.0
 _CROSS_FITS = 4
 _MOST_CELLS = 12_000
 _PRIOR_RESIDUALS = 2
+_FEWEST_OF_A_KIND = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,15 +75,16 @@ class Calibration:
 
     centre: Floats
     slopes: Floats
-    level: float
+    levels: Floats
+    """One for each kind of hole."""
     least: float
     most: float
 
     @classmethod
-    def fit(cls, features: Floats, errors: Floats, groups: Integers) -> Calibration:
+    def fit(cls, features: Floats, errors: Floats, groups: Integers, kinds: Codes) -> Calibration:
         """Errors within one of `groups` are alike, so a group is never split to check the slopes."""
         step = len(errors) // _MOST_CELLS + 1
-        features, errors, groups = features[::step], np.abs(errors[::step]), groups[::step]
+        features, errors, groups, kinds = (part[::step] for part in (features, np.abs(errors), groups, kinds))
         sizes = np.log(np.maximum(errors, 1e-6 * errors.mean() or np.finfo(float).tiny))
         centre = features.mean(axis=0)
         features = features - centre
@@ -93,15 +95,20 @@ class Calibration:
             apart = groups % _CROSS_FITS == part
             unseen = _quantile_slopes(features[~apart], sizes[~apart]) if not apart.all() else 0 * slopes
             unexplained[apart] = sizes[apart] - features[apart] @ unseen
-        rank = min(math.ceil(COVERAGE * (len(sizes) + 1)), len(sizes))
+        levels = np.full(KINDS, _upper_quantile(unexplained))
+        for kind in np.flatnonzero(np.bincount(kinds) >= _FEWEST_OF_A_KIND):
+            levels[kind] = _upper_quantile(unexplained[kinds == kind])
         explained = features @ slopes
-        level = float(np.sort(unexplained)[rank - 1])
-        return cls(centre, slopes, level, float(explained.min()), float(explained.max()) + 2)
+        return cls(centre, slopes, levels, float(explained.min()), float(explained.max()) + 2)
 
-    def half_width(self, features: Floats) -> Floats:
-        return np.asarray(
-            np.exp(self.level + np.clip((features - self.centre) @ self.slopes, self.least, self.most))
-        )
+    def half_width(self, features: Floats, kinds: Codes) -> Floats:
+        explained = np.clip((features - self.centre) @ self.slopes, self.least, self.most)
+        return np.asarray(np.exp(self.levels[kinds] + explained))
+
+
+def _upper_quantile(scores: Floats) -> float:
+    """The conformal one: a new score falls below it with the chance COVERAGE, or more."""
+    return float(np.sort(scores)[min(math.ceil(COVERAGE * (len(scores) + 1)), len(scores)) - 1])
 
 
 def _quantile_slopes(features: Floats, targets: Floats) -> Floats:

@@ -7,13 +7,12 @@ from itertools import combinations, product
 
 import numpy as np
 
-from tcgui.completion.depth import ordered_modes
+from tcgui.completion.fills import Fills
 from tcgui.completion.fitting import Fitter
-from tcgui.completion.outcome import Outcome
 from tcgui.completion.records import Fit, Validation
+from tcgui.completion.rehearsal import Rehearsal
 from tcgui.completion.result import Result
 from tcgui.completion.settings import Settings
-from tcgui.completion.split import Split
 from tcgui.completion.units import Units
 from tcgui.completion.verdict import TestedDepth, Verdict
 from tcgui.data.cells import Floats, cell_keys
@@ -33,46 +32,54 @@ _CLEARLY_BETTER = 0.95
 
 
 def judge(
-    observations: Observations, settings: Settings, splits: Sequence[Split], outcome: Outcome
+    observations: Observations, settings: Settings, rehearsal: Rehearsal, fit: Fit, fills: Fills
 ) -> Result:
-    fit, fitted = outcome.fit, outcome.transform.applied(observations)
+    transform, assessment = rehearsal.transform, rehearsal.assessment
+    fitted = transform.applied(observations)
     conditions = condition_numbers(fitted, fit.model, fit.ridge)
-    verdict = _verdict(observations, settings, splits, fit, conditions)
-    findings = (
-        *pattern_findings(observations),
-        *model_findings(
-            fitted,
-            fit.model,
-            fit.ridge,
-            conditions,
-            stop_reason=fit.stop_reason,
-            rivals=verdict.rivals,
-            objectives=fit.traces[fit.best].objective,
-        ),
-        *_validation_findings(outcome.fills.validation),
-        *outcome.notes,
+    verdict = _verdict(
+        observations, settings, fit, conditions, None if assessment is None else assessment.tested_depth
     )
+    # Automatic stops its fit early on purpose: the model that was validated stopped earlier still.
+    stop_reason = None if settings.automatic else fit.stop_reason
+    objectives = fit.traces[fit.best].objective
+    findings = warnings_first(
+        [
+            *pattern_findings(observations),
+            *model_findings(
+                fitted,
+                fit.model,
+                fit.ridge,
+                conditions,
+                stop_reason=stop_reason,
+                rivals=verdict.rivals,
+                objectives=objectives,
+            ),
+            *validation_findings(fills.validation),
+        ]
+    )
+    units = Units.of(observations)
     return Result(
         observations,
         settings,
         fit,
-        outcome.transform,
-        Units.of(observations),
-        outcome.search,
+        transform,
+        units,
+        rehearsal.search,
         conditions,
         verdict,
-        outcome.fills,
-        outcome.plain_fills,
-        warnings_first(findings),
+        fills,
+        None,
+        findings,
     )
 
 
 def _verdict(
     observations: Observations,
     settings: Settings,
-    splits: Sequence[Split],
     fit: Fit,
     conditions: Sequence[Floats],
+    tested_depth: TestedDepth | None,
 ) -> Verdict:
     fitter = Fitter.of(settings, observations)
     can_flip = len(fitter.nonnegative) < observations.ndim - 1
@@ -89,7 +96,7 @@ def _verdict(
         untested_series=tuple(_untested_series(observations)) if settings.automatic else (),
         singular_rows=tuple(~(numbers < SINGULAR) for numbers in conditions),
         rivals=_rivals(fit),
-        tested_depth=_tested_depth(splits) if splits else None,
+        tested_depth=tested_depth,
     )
 
 
@@ -128,17 +135,7 @@ def _rivals(fit: Fit) -> tuple[CPModel, ...]:
     )
 
 
-def _tested_depth(splits: Sequence[Split]) -> TestedDepth:
-    ordered = ordered_modes(splits[0].training)
-    depths = [held.depth for split in splits for held in (split.tuning, split.test)]
-    return TestedDepth(
-        ordered,
-        max(float(depth.steps(ordered).max()) for depth in depths),
-        max(int(depth.empty_fibres.max()) for depth in depths),
-    )
-
-
-def _validation_findings(validation: Validation | None) -> Iterator[Finding]:
+def validation_findings(validation: Validation | None) -> Iterator[Finding]:
     place = Place(View.VALIDATION)
     if validation is None:
         message = "There are too few observations to hold any out, so the fills have no estimate of error."

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from tcgui.completion.depth import Depth, hole_kinds
-from tcgui.completion.holdout import Fold
+from tcgui.completion.depth import Depth, ordered_modes
+from tcgui.completion.holdout import Fold, draw_folds, sample_holes
 from tcgui.completion.transform import Transform, TransformChoice
 from tcgui.completion.units import Units
 from tcgui.data.cells import Codes, Floats, Indices, Integers
@@ -47,13 +47,22 @@ class Split:
             training, Units.of(training), tuning, fold.tuning_holes[fold.tuning_holes >= 0], test, problem
         )
 
-    @cached_property
+    @property
     def kinds(self) -> Codes:
-        """The kind of hole that each tuning cell lies in."""
-        return hole_kinds(list(np.isinf(self.tuning.depth.distance).T), self.training.shape)
+        return self.tuning.depth.kinds
+
+    @cached_property
+    def ordered(self) -> tuple[int, ...]:
+        return ordered_modes(self.training)
 
     def under(self, choice: TransformChoice) -> FittedSplit:
         return FittedSplit(self, choice.learn(self.training))
+
+
+def held_out_splits(observations: Observations, seed: int) -> list[Split]:
+    rng = np.random.default_rng(seed)
+    folds = draw_folds(observations, sample_holes(observations, rng), rng)
+    return [Split.of(observations, fold) for fold in folds]
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,6 +40,10 @@ class Transform:
         steps += {"none": [], "sqrt": ["square roots"], "log": ["logarithms"]}[self.warp]
         return ", ".join(steps)
 
+    @property
+    def is_identity(self) -> bool:
+        return not self.description and self.unit == 1 and not self.grain
+
     def scale(self, indices: Indices) -> Floats:
         scale = np.full(len(indices), self.unit)
         for part in self.slices:
@@ -47,6 +51,8 @@ class Transform:
         return scale
 
     def forward(self, values: Floats, indices: Indices) -> Floats:
+        if self.is_identity:
+            return values
         scaled = values / self.scale(indices)
         if self.warp == "sqrt":
             scaled = np.sign(scaled) * np.sqrt(np.abs(scaled))
@@ -60,6 +66,8 @@ class Transform:
         return np.asarray(np.ldexp(np.rint(np.ldexp(scaled, shift)), -shift))
 
     def applied(self, observations: Observations) -> Observations:
+        if self.is_identity:
+            return observations
         return replace(observations, values=self.forward(observations.values, observations.indices))
 
     def inverse(self, values: Floats, indices: Indices) -> Floats:
@@ -102,5 +110,5 @@ class TransformChoice:
 
 def _knee(values: Floats, sizes: Floats) -> float:
     if (values > 0).all():
-        return 1e-6 * float(sizes.min())
+        return 1e-3 * float(sizes.min())
     return float(np.quantile(sizes[sizes > 0], 0.1)) if sizes.any() else 1.0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,11 @@ class TestedDepth:
     steps: float
     empty_fibres: int
 
+    @classmethod
+    def of(cls, depths: Sequence[Depth], ordered: tuple[int, ...]) -> TestedDepth:
+        steps = max(float(depth.steps(ordered).max()) for depth in depths)
+        return cls(ordered, steps, max(int(depth.empty_fibres.max()) for depth in depths))
+
     def exceeded_by(self, depth: Depth) -> Flags:
         return (depth.steps(self.ordered) > self.steps) | (depth.empty_fibres > self.empty_fibres)
 
@@ -31,17 +37,19 @@ class TestedDepth:
 class Verdict:
     necessary: Determinacy
     """A cell that fails this test is undetermined: it is the test at rank one, or at ridge 0 the model's."""
-    signs: Determinacy | None
-    """The test at rank one, where signs can flip."""
     at_rank: Determinacy
-    bridged: Determinacy | None
-    """The necessary test with the smooth modes pooled: what it fixes, smoothness bridges."""
-    smooth_modes: tuple[int, ...]
-    untested_series: tuple[IndexSet, ...]
     singular_rows: tuple[Flags, ...]
-    rivals: tuple[CPModel, ...]
-    """Other starts that fit the observations as well."""
     tested_depth: TestedDepth | None
+    signs: Determinacy | None = None
+    """The test at rank one, where signs can flip."""
+    bridged: Determinacy | None = None
+    """The necessary test with the smooth modes pooled: what it fixes, smoothness bridges."""
+    smooth_modes: tuple[int, ...] = ()
+    untested_series: tuple[IndexSet, ...] = ()
+    rivals: tuple[CPModel, ...] = ()
+    """Other starts that fit the observations as well."""
+    fixed_modes: tuple[int, ...] = ()
+    """Their factors were fitted to other data, so their slices need no observation here."""
 
     def reasons(
         self, cells: Indices, observations: Observations, depth: Depth, disputed: Flags, too_wide: Flags
@@ -49,9 +57,9 @@ class Verdict:
         necessary, at_rank = self.necessary.at(cells), self.at_rank.at(cells)
         never = np.zeros(len(cells), np.bool_)
         empty, singular, untested = never.copy(), never.copy(), never.copy()
-        for along, counts, flags in zip(cells.T, observations.counts, self.singular_rows, strict=True):
-            empty |= counts[along] == 0
-            singular |= flags[along]
+        for mode in set(range(observations.ndim)) - set(self.fixed_modes):
+            empty |= observations.counts[mode][cells[:, mode]] == 0
+            singular |= self.singular_rows[mode][cells[:, mode]]
         for series in self.untested_series:
             untested |= series.contains(cells, observations.shape)
         free = empty | (necessary == Fixedness.FREE)

@@ -40,7 +40,7 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class Canvas:
-    """Every estimate is a whole tensor in the units of `problem`, which holds the entries of `observations`."""
+    """Estimates are whole tensors in the units of `problem`, which has the entries of `observations`."""
 
     observations: Observations
     problem: Problem

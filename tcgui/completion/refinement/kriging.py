@@ -74,7 +74,7 @@ def kriging(
 
 
 class _Solver:
-    """Conjugate gradients on the missing cells, for the smallest sum of squared, standardised coefficients."""
+    """Conjugate gradients on the missing cells, for the least sum of squared standard scores."""
 
     def __init__(self, covariance: Covariance, holes: Holes) -> None:
         self._covariance, self._holes = covariance, holes

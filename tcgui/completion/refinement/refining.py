@@ -7,17 +7,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tcgui.completion.assessment import Attempt, relative_error
-from tcgui.completion.depth import ordered_modes
-from tcgui.completion.fills import CP_PART, Refinement
+from tcgui.completion.assessment import Attempt, assess, relative_error
+from tcgui.completion.fills import CP_PART, Fills, Refinement
+from tcgui.completion.judging import validation_findings
 from tcgui.completion.records import Part
 from tcgui.completion.refinement.blend import Blend
 from tcgui.completion.refinement.canvas import Canvas, Level
 from tcgui.completion.refinement.means import MEANS_PART, slice_means
 from tcgui.completion.refinement.multilinear import expanded
+from tcgui.completion.result import Result
+from tcgui.completion.settings import Settings
 from tcgui.completion.split import FittedSplit
-from tcgui.data.cells import Floats
+from tcgui.data.cells import Floats, shape_text
 from tcgui.data.observations import Observations
+from tcgui.diagnostics.finding import Finding, Place, Severity, View, warnings_first
 from tcgui.engine.model import CPModel
 from tcgui.engine.parallel import map_blocks
 from tcgui.engine.problem import Problem
@@ -29,6 +32,8 @@ KRIGED_PART = "Kriging"
 _MOST_CELLS = 20_000_000
 _ALWAYS_CELLS = 200_000
 _LEAST_DENSITY = 0.005
+_NOTHING_TO_REFINE = 1e-4
+_OUTLYING = 8.0
 _RANK = 20
 _DRAWS = (16, 32)
 _FINAL_DRAWS = (2, 22)
@@ -44,17 +49,55 @@ class Refined:
     parts: tuple[Part, ...]
 
 
-def fits_a_canvas(observations: Observations) -> bool:
-    """Whether whole tensors cost no more than the observations are worth."""
-    return observations.size <= min(_MOST_CELLS, max(_ALWAYS_CELLS, len(observations) / _LEAST_DENSITY))
+def refining(result: Result, attempts: Sequence[Attempt]) -> Task[Result]:
+    """Automatic's result, from that of its CP model and from that model's fits to each fold."""
+    observations, settings, search = result.observations, result.settings, result.search
+    assert search is not None and search.chosen is not None
+    if search.points[search.chosen].held_out_error < _NOTHING_TO_REFINE:
+        return result
+    fitted = result.fitted_observations()
+    problem = Problem(fitted.indices, fitted.values, fitted.shape)
+    superseded = set(validation_findings(result.validation))
+    findings = [finding for finding in result.findings if finding not in superseded]
+    if observations.size <= min(_MOST_CELLS, max(_ALWAYS_CELLS, len(observations) / _LEAST_DENSITY)):
+        refined = yield from _on_canvases(attempts, observations, problem, result.model, settings)
+    else:
+        refined = _from_entries(attempts, problem, result.model)
+        findings.append(_parts_left_out(observations))
+    assessment = assess(refined.attempts, settings)
+    fills = Fills(
+        refined.parts,
+        result.fills.surroundings,
+        assessment.calibration,
+        assessment.validation,
+        refined.refinement,
+    )
+    findings += validation_findings(fills.validation)
+    return replace(result, fills=fills, plain_fills=result.fills, findings=warnings_first(findings))
 
 
-def refining(
-    attempts: Sequence[Attempt], observations: Observations, problem: Problem, model: CPModel, seed: int
+def _parts_left_out(observations: Observations) -> Finding:
+    message = (
+        f"A shape of {shape_text(observations.shape)} is too large for the Bayesian average, interpolation "
+        "and kriging, so the fills blend only the CP model and the slice means."
+    )
+    return Finding("parts-left-out", Severity.NOTE, message, Place(View.VALIDATION))
+
+
+def _on_canvases(
+    attempts: Sequence[Attempt],
+    observations: Observations,
+    problem: Problem,
+    model: CPModel,
+    settings: Settings,
 ) -> Task[Refined]:
     folds = [attempt.fitted for attempt in attempts]
-    level, ordered = Level.of(folds[0].values), ordered_modes(folds[0].split.training)
-    canvases = [Canvas(fold.split.training, fold.problem, level, seed) for fold in folds]
+    level, ordered = Level.of(folds[0].values), folds[0].split.ordered
+
+    def canvas_of(entries: Observations, values: Problem, fit: CPModel) -> Canvas:
+        return Canvas(entries, _tamed(values, fit) if settings.robust else values, level, settings.seed)
+
+    canvases = [canvas_of(each.fitted.split.training, each.fitted.problem, each.model) for each in attempts]
     yield Progress("Averaging over likely models", 0.0)
     sampled = map_blocks(lambda canvas: canvas.sampled(_RANK, *_DRAWS), canvases)
     tried = [
@@ -69,7 +112,7 @@ def refining(
         parts[KRIGED_PART] = kriged[-1].mean
     blend = _weighed(folds, tried)
 
-    whole = Canvas(observations, problem, level, seed)
+    whole = canvas_of(observations, problem, model)
     yield Progress("Averaging over likely models", 0.7)
     final = _rough_parts(whole, model, whole.sampled(sampled[0][1], *_FINAL_DRAWS)[0], ordered)
     task = whole.kriging(kriged[0].mean, kriged[0].covariance, _FINAL_ROUNDS)
@@ -85,7 +128,7 @@ def refining(
     )
 
 
-def refined_from_entries(attempts: Sequence[Attempt], problem: Problem, model: CPModel) -> Refined:
+def _from_entries(attempts: Sequence[Attempt], problem: Problem, model: CPModel) -> Refined:
     """The parts that need no whole tensor. Both are CP models, and so is their blend."""
     folds = [attempt.fitted for attempt in attempts]
     tried = [{CP_PART: each.model, MEANS_PART: slice_means(each.fitted.problem)} for each in attempts]
@@ -117,6 +160,13 @@ def refined_from_entries(attempts: Sequence[Attempt], problem: Problem, model: C
         joined({CP_PART: model, MEANS_PART: slice_means(problem)}),
         _described(blend, folds[0], {name: part.at(test) for name, part in tried[0].items()}),
     )
+
+
+def _tamed(problem: Problem, model: CPModel) -> Problem:
+    """Outliers take the values that a robust model gives them: the other parts would follow them."""
+    fitted = problem.predict(model.factors)
+    errors = np.abs(problem.values - fitted)
+    return problem.with_values(np.where(errors > _OUTLYING * np.median(errors), fitted, problem.values))
 
 
 def _rough_parts(canvas: Canvas, model: CPModel, average: Floats, ordered: Sequence[int]) -> Parts:

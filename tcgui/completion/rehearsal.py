@@ -1,0 +1,101 @@
+"""Fit without the held-out cells, to choose what the settings leave open and to measure the error."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+
+from tcgui.completion.assessment import Assessment, Attempt, assess
+from tcgui.completion.choosing import choosing_transform
+from tcgui.completion.fitting import Fitter
+from tcgui.completion.jobs import running_all
+from tcgui.completion.records import Search
+from tcgui.completion.search import Path
+from tcgui.completion.settings import Settings
+from tcgui.completion.split import FittedSplit, held_out_splits
+from tcgui.completion.transform import Transform, TransformChoice
+from tcgui.data.observations import Observations
+from tcgui.engine.model import CPModel
+from tcgui.progress import Progress, Task, between, finish
+
+_RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32)
+
+
+@dataclass(frozen=True, eq=False)
+class Rehearsal:
+    """What the fit to all the data needs. Only Automatic keeps its folds, which hold most of the memory."""
+
+    transform: Transform
+    """The first fold's, since the fits to all the data go on from that fold's."""
+    rank: int
+    ridge: float | None
+    search: Search | None = None
+    warm_start: CPModel | None = None
+    assessment: Assessment | None = None
+    attempts: Sequence[Attempt] = ()
+
+
+def rehearsing(
+    observations: Observations, settings: Settings, ridge: float | None, executor: Executor | None
+) -> Task[Rehearsal]:
+    yield Progress("Holding out cells", 0.0)
+    fitter, splits = Fitter.of(settings, observations), held_out_splits(observations, settings.seed)
+    choice = TransformChoice(
+        settings.transform or "none", tuple(map(observations.mode, settings.scale_modes or ()))
+    )
+    if not splits:
+        return Rehearsal(choice.learn(observations), settings.rank or 1, ridge)
+    if settings.rank is not None:
+        return (
+            yield from _at_rank(
+                [split.under(choice) for split in splits], settings, settings.rank, ridge, executor
+            )
+        )
+    choice = yield from between(0.05, 0.3, choosing_transform(splits, settings, executor))
+    folds = [split.under(choice) for split in splits]
+    path = Path(folds, fitter.roughly(3e-3, 10), ridge)
+    chosen = yield from between(0.3, 1, path.searching(_RANKS, 2))
+    attempts = [Attempt(fold, model) for fold, model in zip(folds, chosen.models, strict=True)]
+    point, assessment = chosen.point, assess(attempts, settings)
+    return Rehearsal(
+        folds[0].transform,
+        point.rank,
+        point.ridge,
+        path.record(chosen),
+        chosen.models[0],
+        assessment,
+        attempts,
+    )
+
+
+def _at_rank(
+    folds: Sequence[FittedSplit],
+    settings: Settings,
+    rank: int,
+    ridge: float | None,
+    executor: Executor | None,
+) -> Task[Rehearsal]:
+    fitter, search = Fitter.of(settings, folds[0].split.training), None
+    starts: Sequence[Sequence[CPModel | int]] = [range(min(settings.starts, 2))] * len(folds)
+    if ridge is None:
+        path = Path(folds, fitter.roughly(1e-3, 25), None)
+        chosen = yield from between(0.05, 0.6, path.searching([rank], 1))
+        ridge, search, starts = chosen.point.ridge, path.record(chosen), [[model] for model in chosen.models]
+    rough = fitter.roughly(1e-4, fitter.max_sweeps)
+    jobs = [
+        partial(_fitting_quietly, fold, rough, rank, ridge, own)
+        for fold, own in zip(folds, starts, strict=True)
+    ]
+    models = yield from between(0.6, 1, running_all(jobs, executor))
+    attempts = [Attempt(fold, model) for fold, model in zip(folds, models, strict=True)]
+    return Rehearsal(folds[0].transform, rank, ridge, search, models[0], assess(attempts, settings))
+
+
+def _fitting_quietly(
+    fold: FittedSplit, fitter: Fitter, rank: int, ridge: float, starts: Sequence[CPModel | int]
+) -> Task[CPModel]:
+    """Its descent is not reported: the live curves are those of the fit to all the data."""
+    yield Progress("Measuring the error on held-out cells", 0.0)
+    return finish(fitter.fitting(fold.problem, rank, ridge, starts, None)).model
