@@ -129,6 +129,8 @@ def _by_days(axis: Axis, times: Times, calendar: Calendar) -> _Plan | None:
     ticks, day = np.gcd.reduce(elapsed.astype(np.int64)), DAY.astype(elapsed.dtype).astype(np.int64)
     if not 0 < ticks <= day or (calendar == "day" and ticks == day):
         return None
+    if np.diff(np.unique(times)).min() > 7 * DAY:
+        return None
     step = np.gcd(ticks, day).astype(elapsed.dtype)
     positions = elapsed // step
     if max(positions.max(), DAY // step) > MOST_STEPS_A_TIME * axis.size:

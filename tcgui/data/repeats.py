@@ -40,8 +40,10 @@ def combined(keys: NDArray[Any], values: Floats, rule: RepeatRule) -> tuple[Inte
     counts = np.diff(starts, append=len(keys))
     if rule == "median":
         ranked = values[np.lexsort((values, keys))]
-        return starts, (ranked[starts + (counts - 1) // 2] + ranked[starts + counts // 2]) / 2
+        return starts, ranked[starts + (counts - 1) // 2] / 2 + ranked[starts + counts // 2] / 2
     if rule in ("first", "last"):
         return starts, values[starts if rule == "first" else starts + counts - 1]
-    reduced = {"min": np.minimum, "max": np.maximum}.get(rule, np.add).reduceat(values, starts)
+    # A sum that overflows is refused later, as any infinite value is, with its place.
+    with np.errstate(over="ignore"):
+        reduced = {"min": np.minimum, "max": np.maximum}.get(rule, np.add).reduceat(values, starts)
     return starts, reduced / counts if rule == "mean" else reduced

@@ -16,6 +16,7 @@ class Decisions:
     guessed: dict[str, Any] = field(default_factory=dict)
     """By option. A guess is only shown: one made for a file or a column does not bind the next."""
     notes: list[str] = field(default_factory=list)
+    is_export: bool = False
     all_sheets: tuple[str, ...] = ()
 
     def note(self, sentence: str) -> None:

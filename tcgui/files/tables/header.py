@@ -133,7 +133,7 @@ def _is_data(row: Row, below: Sequence[Row], used: list[int], numeric: list[int]
         return True
     if not numeric or (not row[used[0]] and all(other[used[0]] for other in below)):
         return False
-    numbers = np.array([number(row[column]) for column in numeric], float)
+    numbers = np.array([number(row[column]) for column in numeric], float).clip(-1e300, 1e300)
     steps = np.diff(numbers)
     if not ((steps > 0).all() or (steps < 0).all()):
         # Named by numbers in no order, such as those of stations, they are whole and unlike the values.
@@ -156,7 +156,7 @@ def _is_unlike(numbers: np.ndarray, below: Sequence[Row], numeric: list[int]) ->
     values = np.array([[number(row[column]) for column in numeric] for row in below], float)
     values = values[np.isfinite(values)]
     is_whole = (numbers == numbers.round()).all() and (values != values.round()).any()
-    return bool(is_whole or numbers.max() > 2 * values.max(initial=0) > 0)
+    return bool(is_whole or numbers.max() / 2 > values.max(initial=0) > 0)
 
 
 def _is_units(row: Row, below: Sequence[Row], used: list[int], numeric: list[int]) -> bool:

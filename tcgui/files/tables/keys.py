@@ -13,6 +13,7 @@ from tcgui.files.tables.profile import sampled_numbers
 from tcgui.limits import MAX_MODES
 from tcgui.progress import check_cancelled
 
+_ROWS_TRIED = 100_000
 _SPARSE = 0.25
 """In a grid with fewer of its cells taken, rows can differ, or coincide, by chance."""
 NEARLY = 0.9
@@ -83,6 +84,14 @@ class KeySearch:
         """It depends on one of the others."""
         return any(depends(self.coded(column).codes, self.coded(other).codes) for other in others)
 
+    def is_listing(self, numeric: Sequence[Column], spare: int) -> bool:
+        """The columns are the whole-number indices of cells, and then `spare` values."""
+        indices = numeric[: len(numeric) - spare]
+        if not 2 <= len(indices) <= MAX_MODES or not all(map(_is_whole, indices)):
+            return False
+        is_key = self.count(indices) == self.rows and len(self.coded(indices[0])) < self.rows
+        return is_key and (not _is_whole(numeric[-1]) or not self.is_sparse(indices))
+
     def extended(self, key: Sequence[Column], numeric: Sequence[Column], spare: int) -> list[Column]:
         """With the columns of numbers that it takes to make a key. `spare` of them stay as values."""
         chosen = list(key)
@@ -93,7 +102,9 @@ class KeySearch:
             is_done = count >= NEARLY * self.rows and not self.is_sparse(chosen)
             if count == self.rows or is_done or len(rest) < spare or len(chosen) >= 2 * MAX_MODES:
                 break
-            if self._can_label(column) and not _is_one_of(column, numeric[place + 1 :]):
+            if _is_one_of(column, numeric[place + 1 :]):
+                break
+            if self._can_label(column):
                 chosen += [column] * (self.count([*chosen, column]) > count)
         return chosen if self.count(chosen) >= 0.5 * self.rows or len(numeric) - spare <= 3 else list(key)
 
@@ -112,11 +123,17 @@ class KeySearch:
 
     def _can_label(self, column: Column) -> bool:
         """Its numbers repeat, and are seldom blank."""
-        sample = sampled_numbers(column)
-        is_whole = (sample == sample.round()).mean() >= NEARLY
-        if not is_whole and len(np.unique(sample)) > 0.75 * len(sample):
+        start = (
+            column if len(column) <= _ROWS_TRIED else Column(column.name, column.cells.slice(0, _ROWS_TRIED))
+        )
+        if not _is_whole(column) and len(start.coded) > 0.6 * len(start):
             return False
         return len(column.coded) <= NEARLY * self.rows and column.coded.blank.mean() <= 1 - NEARLY
+
+
+def _is_whole(column: Column) -> bool:
+    sample = sampled_numbers(column)
+    return bool((sample == sample.round()).mean() >= NEARLY)
 
 
 def _is_one_of(column: Column, later: Sequence[Column]) -> bool:

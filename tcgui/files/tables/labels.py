@@ -29,6 +29,17 @@ def axis_of(
     name: str, texts: Sequence[str], mark: Mark, quote: Callable[[int], str], decisions: Decisions
 ) -> tuple[Axis, Integers]:
     """The axis of distinct texts, and the index on it of each. `quote` places a text in the file."""
+    axis, places = _sorted_axis(name, texts, mark, quote, decisions)
+    backwards = np.arange(axis.size)[::-1]
+    # An export lists a mode in its own order, and latitudes or wavelengths often run down.
+    if decisions.is_export and np.array_equal(places, backwards):
+        return axis.take(backwards), backwards[::-1]
+    return axis, places
+
+
+def _sorted_axis(
+    name: str, texts: Sequence[str], mark: Mark, quote: Callable[[int], str], decisions: Decisions
+) -> tuple[Axis, Integers]:
     words = words_of(name)
     if {"date", "datum", "datetime", "timestamp"} & set(words) or (
         words == ["time"] and _are_day_fractions(texts)

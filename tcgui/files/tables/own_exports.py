@@ -17,7 +17,7 @@ from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.keys import coarsest_first, depends
 from tcgui.files.tables.table import Table
 
-EXPORT_NOTE = "This is a tcgui export: its fills are read as values, like its measurements."
+_NOTE = "This is a tcgui export: its fills are read as values, like its measurements."
 DESCRIPTION_KEY = b"tcgui"
 ABOUT_SHEET = "About this export"
 _FORMULA = r"'*(?:[=@]|[-+].)"
@@ -59,10 +59,10 @@ def field_name(label: str, field: str) -> str:
     return label if field == FIELDS[0] else f"{label} {field}"
 
 
-def recognised(table: Table, decisions: Decisions) -> Table | None:
-    """If the table is an export, it is returned with its labels as they were, and its options are set."""
+def recognised(table: Table, decisions: Decisions) -> Table:
+    """An export comes back with its labels as they were, and sets its own options. Others are unchanged."""
     if not any(column.name.endswith(FIELDS[-1]) for column in table.columns):
-        return None
+        return table
     is_text = table.line_word == "line"
     columns = [unguarded(column) if is_text else column for column in table.columns]
     names = [column.name for column in columns]
@@ -73,7 +73,7 @@ def recognised(table: Table, decisions: Decisions) -> Table | None:
         values, fields = [FIELDS[0]], set(FIELDS)
     leading = columns[: names.index(values[0])] if values else []
     if not leading:
-        return None
+        return table
     modes = list(leading)
     for column in coarsest_first(leading):
         others = [other for other in modes if other is not column]
@@ -90,6 +90,8 @@ def recognised(table: Table, decisions: Decisions) -> Table | None:
         "decimal": "point" if decisions.options.delimiter != "semicolon" else None,
     }
     open_options = {name: value for name, value in settled.items() if getattr(decisions.given, name) is None}
+    decisions.is_export = True
+    decisions.note(_NOTE)
     given = decisions.given = structs.replace(decisions.given, **open_options)
     asked = {*(given.modes or ()), *(given.value or ())}
     return replace(table, columns=tuple(c for c in columns if c.name not in fields or c.name in asked))

@@ -29,8 +29,9 @@ def sampled_numbers(column: Column) -> Floats:
     """NaN where a cell is no number."""
     plain = plain_numbers(column.sample)
     if plain is None:
-        return np.array([number(cleaned(text)) for text in column.sample.to_pylist()], float)
-    return plain
+        plain = np.array([number(cleaned(text)) for text in column.sample.to_pylist()], float)
+    # Only guesses are made of these, and their arithmetic must not overflow.
+    return plain.clip(-1e300, 1e300)
 
 
 def is_empty(column: Column) -> bool:

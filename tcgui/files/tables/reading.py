@@ -18,7 +18,7 @@ from tcgui.files.tables.column import Column, as_text, cleaned
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.loading import loading
 from tcgui.files.tables.modes import unlabelled_rows
-from tcgui.files.tables.own_exports import EXPORT_NOTE, described, recognised
+from tcgui.files.tables.own_exports import described, recognised
 from tcgui.files.tables.preview import Role, TablePreview
 from tcgui.files.tables.roles import Roles, roles_of
 from tcgui.files.tables.table import Table
@@ -59,16 +59,14 @@ class _Reading:
         yield Progress("Finding the modes", 0.5)
         if options.variable and not options.value:
             decisions.given = structs.replace(decisions.given, value=(options.variable,))
-        if export := recognised(table, decisions):
-            table = self.table = export
-            decisions.note(EXPORT_NOTE)
+        table = self.table = recognised(table, decisions)
         roles = self._choose_roles(table, decisions.given.modes, decisions.given.value)
         if (dropped := unlabelled_rows(table, roles.modes, decisions)) is not None:
             table = self.table = table.keeping(~dropped)
             roles = self._choose_roles(table, decisions.guessed["modes"], decisions.guessed["value"])
-        self._note_other_columns(table, roles, is_export=export is not None)
+        self._note_other_columns(table, roles)
         observations = yield from between(0.65, 1.0, assembling(table, roles, options.missing, decisions))
-        return described(observations, table) if export else observations
+        return described(observations, table)
 
     def preview(self) -> TablePreview:
         decisions, table, roles = self.decisions, self.table, self.roles
@@ -93,13 +91,13 @@ class _Reading:
         self.decisions.guessed |= {"modes": _names(roles.modes), "value": _names(roles.values)}
         return roles
 
-    def _note_other_columns(self, table: Table, roles: Roles, is_export: bool) -> None:
+    def _note_other_columns(self, table: Table, roles: Roles) -> None:
         for column in roles.counters:
             self.decisions.note(f"Column {column.name!r} only counts the rows, and is left out.")
         for column, mode in roles.labels.items():
             self.decisions.note(f"Column {column.name!r} is kept as labels of {mode.name!r}.")
         used = {*roles.modes, *roles.values, *roles.labels, *roles.counters}
-        if not is_export and (unused := [repr(c.name) for c in table.columns if c not in used]):
+        if unused := [repr(column.name) for column in table.columns if column not in used]:
             self.decisions.note(f"Columns that are not used: {listing(unused)}.")
 
 

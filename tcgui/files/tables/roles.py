@@ -80,7 +80,8 @@ def label_columns(
             owners = (
                 mode
                 for mode in repeating
-                if depends(start, mode.coded.codes[:2000])
+                if (column in leading or 3 * len(mode.coded) <= len(table))
+                and depends(start, mode.coded.codes[:2000])
                 and (len(column.coded) > 1 or column in leading)
                 and depends(column.coded.codes, mode.coded.codes)
             )
@@ -119,6 +120,13 @@ def _guessed_modes(
         is_long = (value_count or sum(column not in key for column in measured)) == 1
         return sorted(search.pruned(key, 1 + is_long), key=free.index), is_long
 
+    if (
+        labels == sources
+        and not counters
+        and len(numeric) == len(measured)
+        and search.is_listing(numeric, spare)
+    ):
+        return finished([*sources, *numeric[: len(numeric) - spare]])[0]
     key, is_long = finished(search.extended([c for c in labels if c not in unique], numeric, spare))
     own = [column for column in key if column not in sources]
     is_key = search.count(key) >= NEARLY * rows
@@ -144,7 +152,7 @@ def _runs_one_way(column: Column, table: Table) -> bool:
     if not column.is_named or is_headed_by_label(column):
         return False
     for cells in (column.cells.slice(0, 100), column.cells):
-        if (numbers := plain_numbers(cells)) is None:
+        if (numbers := plain_numbers(cells)) is None or not np.isfinite(numbers).all():
             return False
         steps = np.delete(np.diff(numbers), [start - 1 for start in table.starts[1:] if start < len(cells)])
         if not ((steps > 0).all() or (steps < 0).all()):
@@ -153,7 +161,7 @@ def _runs_one_way(column: Column, table: Table) -> bool:
 
 
 def _guessed_values(rest: list[Column], measured: list[Column], labels: dict[Column, Column]) -> list[Column]:
-    values = [column for column in measured if column not in labels] or measured[-1:]
+    values = [column for column in measured if column not in labels] or measured
     if len(values) > 2 and TOTAL.fullmatch(values[-1].name):
         *parts, total = map(sampled_numbers, values)
         if np.allclose(np.nansum(parts, axis=0), np.nan_to_num(total), rtol=0.01):

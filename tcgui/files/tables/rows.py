@@ -55,10 +55,8 @@ class Arrangement:
 
     def __init__(self, observations: Observations, cells: Choice) -> None:
         layout, modes = observations.layout, whole_modes(observations.axes)
-        is_whole = cells is None and layout is not None and len(modes) > 1
-        self.header = next(
-            (m for m in modes if is_whole and layout and m.axis.name == layout.header_mode), None
-        )
+        headed = layout.header_mode if layout and cells is None and len(modes) > 1 else None
+        self.header = next((mode for mode in modes if mode.axis.name == headed and mode.axis.size > 1), None)
         self.modes = [mode for mode in modes if mode is not self.header]
         self.shape = tuple(mode.axis.size for mode in self.modes)
         self.row_count = math.prod(self.shape) if cells is None else cell_count(observations, cells)

@@ -32,6 +32,7 @@ _EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 def reading_workbook(path: Path, decisions: Decisions) -> Task[dict[str, Table]]:
     """The chosen sheets, or those that hold tables of numbers with columns in common."""
     _require_room(path)
+    has_merges = not _is_open_document(path)
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -46,11 +47,11 @@ def reading_workbook(path: Path, decisions: Decisions) -> Task[dict[str, Table]]
         if name not in decisions.all_sheets:
             raise InputError(f"{path.name} has no sheet {name!r}; it has {listing(decisions.all_sheets)}.")
         yield Progress(f"Reading sheet {name}", done / len(names))
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         is_optional = len(names) > 1 and not decisions.given.sheets
         if is_optional and min(sheet.height, sheet.width) < 2:
             continue
-        table = _table(sheet, f"sheet {name!r} of {path.name}", decisions)
+        table = _table(sheet, f"sheet {name!r} of {path.name}", has_merges, decisions)
         if not is_optional or any(map(holds_numbers, table.columns)):
             tables[name] = table
     if not tables:
@@ -61,6 +62,11 @@ def reading_workbook(path: Path, decisions: Decisions) -> Task[dict[str, Table]]
         if others := [repr(name) for name in decisions.all_sheets if name not in (*tables, ABOUT_SHEET)]:
             decisions.note(f"Sheets of {path.name} left out as hidden or without numbers: {listing(others)}.")
     return tables
+
+
+def _is_open_document(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"opendocument" in file.read(100)
 
 
 def _require_room(path: Path) -> None:
@@ -84,13 +90,13 @@ def _require_alike(tables: dict[str, Table], path: Path) -> None:
         raise AmbiguousInputError(question, "sheets", choices | {"Stack them all": tuple(tables)})
 
 
-def _table(sheet: CalamineSheet, source: str, decisions: Decisions) -> Table:
+def _table(sheet: CalamineSheet, source: str, has_merges: bool, decisions: Decisions) -> Table:
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
     head = [[_text(cell) for cell in row] for row in rows[: HEAD_ROWS + (decisions.given.header_line or 0)]]
     header = find_header(head, range(1, len(head) + 1), source, "row", decisions)
     if header.body == len(rows):
         raise InputError(f"There are column names but no rows in {source}.")
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
         # A label merged down several rows belongs to each. A merged measurement was made once.
         if header.body <= top < len(rows) and left < len(rows[top]) and not _is_measurement(rows[top], left):
             for row in rows[top + 1 : bottom + 1]:

@@ -1,0 +1,99 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tcgui.errors import AmbiguousInputError, InputError
+
+
+def table(times, name="date"):
+    rows = (f'{site},"{time}",{n}' for site in "ab" for n, time in enumerate(times))
+    return "\n".join([f"site,{name},value", *rows])
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("%Y-%m-%dT%H:%M:%S", "%Y/%m/%d %H:%M", "%d/%m/%Y %H:%M", "%m/%d/%y %I:%M %p", "%d.%m.%Y %H:%M:%S"),
+        *(
+            "%d %b %Y %H:%M",
+            "%d-%b-%y %H:%M",
+            "%B %d, %Y, %H:%M",
+            "%a, %d %b %Y %H:%M:%S GMT",
+            "%Y-%m-%d %H:%MZ",
+        ),
+    ],
+)
+def test_spellings_of_a_time(read, spelling):
+    times = pd.date_range("2024-01-30 00:30", periods=6, freq="12h")
+    found = read(table(times.strftime(spelling)[::-1]))
+    np.testing.assert_array_equal(found.axes[1].labels, times.to_numpy())
+    assert found.to_array()[0].tolist() == [5, 4, 3, 2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "typed", [["20240131", "20240201"], ["45322", "45323"], ["31st January 2024", "2024-02-01"]]
+)
+def test_other_spellings_of_a_day(read, typed):
+    assert read(table(typed)).axes[1].texts.tolist() == ["2024-01-31", "2024-02-01"]
+
+
+def test_day_or_month_first_is_asked_not_guessed(read):
+    content = table(["01/02/24", "03/04/24"])
+    with pytest.raises(AmbiguousInputError, match=r"'01/02/24' .* line 2") as error:
+        read(content)
+    assert error.value.option == "date_order"
+    assert read(content, date_order="day-first").axes[1].label(0) == "2024-02-01"
+    assert read(content, date_order="month-first").axes[1].label(0) == "2024-01-02"
+
+
+def test_a_year_of_two_digits_in_front_is_not_taken_for_a_day(read):
+    with pytest.raises(AmbiguousInputError) as error:
+        read(table(["24/01/15", "24/01/16"]))
+    assert set(error.value.choices.values()) == {"day-first", "year-first"}
+
+
+@pytest.mark.parametrize("odd", ["2024-02-30", "unknown"])
+def test_one_label_that_is_no_date_is_named(read, odd):
+    with pytest.raises(InputError, match=f"'{odd}' in column 'date' on line 8"):
+        read(table([*(f"2024-02-0{day}" for day in range(1, 7)), odd]))
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "gap"),
+    [
+        (["2024-01-01 00:00", "2024-01-01 00:15", "2024-01-01 00:45"], "date", "2024-01-01 00:30"),
+        (["Nov 2023", "Dec 2023", "Feb 2024"], "date", "2024-01-01"),
+        (["2023-12-31", "2024-01-31", "2024-03-31"], "date", "2024-02-29"),
+        (["2021-07-01", "2022-07-01", "2024-07-01"], "date", "2023-07-01"),
+        (["1990", "1995", "2005"], "year", "2000"),
+    ],
+)
+def test_steps_with_no_rows_stay_as_gaps(read, typed, name, gap):
+    found = read(table(typed, name))
+    assert found.axes[1].label(2) == gap and found.counts[1].tolist() == [2, 2, 0, 2]
+    assert read(table(typed, name), time_gaps="close").shape == (2, 3)
+
+
+def test_irregular_visits_get_no_gaps(read):
+    assert read(table(["2024-01-01", "2024-01-02", "2024-02-11", "2024-03-30"])).shape == (2, 4)
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M%z"])
+def test_three_in_the_morning_stays_slot_12_across_both_clock_changes(read, notes, spelling):
+    times = pd.date_range("2024-03-30", "2024-10-28", freq="15min", tz="Europe/Berlin")
+    content = "time,load\n" + "".join(f"{time:{spelling}},{time.hour + time.minute / 60}\n" for time in times)
+    with pytest.raises(AmbiguousInputError, match="2024-10-27 02:00 until 2024-10-27 03:00 are repeated"):
+        read(content, fold="day")
+    found = read(content, fold="day", repeated="mean")
+    assert found.shape == (213, 96) and (found.values == found.indices[:, 1] / 4).all()
+    told = notes(content, fold="day", repeated="mean")
+    assert "2024-03-31 02:00 until 2024-03-31 03:00 are skipped" in told
+    assert "2024-10-27 02:00 until 2024-10-27 03:00 are repeated" in told
+
+
+@pytest.mark.parametrize(
+    ("fold", "step", "shape"),
+    [("day", "6h", (2, 7, 4)), ("week", "D", (2, 4, 7)), ("year", "MS", (2, 3, 12))],
+)
+def test_timestamps_fold_into_modes(read, fold, step, shape):
+    assert read(table(pd.date_range("2024-01-01", periods=28, freq=step)), fold=fold).shape == shape
