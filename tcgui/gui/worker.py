@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Generator
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
@@ -15,6 +16,8 @@ Work: TypeAlias = Callable[[], Task[T] | T]
 """Called on the worker, so that its imports happen there too. It returns a task or a plain value."""
 
 _REPORT_INTERVAL_MS = 100
+_LONGEST_INTERVAL_MS = 500
+_DRAWING_SHARE = 0.05
 # The default stack of a thread on macOS is too small for OpenBLAS.
 _STACK_BYTES = 16 << 20
 
@@ -42,7 +45,8 @@ class Worker(QThread):
         self._value: object = None
         self._error: Exception | None = None
         self._timer = QTimer(self, interval=_REPORT_INTERVAL_MS)
-        self._timer.timeout.connect(self._report)
+        self._timer.timeout.connect(self._report_at_pace)
+        self._drawing_clock = time.thread_time()
         self.finished.connect(self._conclude)
         self.setStackSize(_STACK_BYTES)
 
@@ -86,6 +90,13 @@ class Worker(QThread):
         with self._lock:
             self._unreported.pop(kind, None)
             self._unreported[kind] = progress
+
+    def _report_at_pace(self) -> None:
+        """Report less often when drawing the last report took long, since that time is taken from the job."""
+        before, self._drawing_clock = self._drawing_clock, time.thread_time()
+        wanted = 1000 * (self._drawing_clock - before) / _DRAWING_SHARE
+        self._timer.setInterval(round(min(max(wanted, _REPORT_INTERVAL_MS), _LONGEST_INTERVAL_MS)))
+        self._report()
 
     def _report(self) -> None:
         with self._lock:

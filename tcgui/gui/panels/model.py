@@ -13,6 +13,7 @@ from tcgui.gui.glossary import COVERAGE_HELP, ERROR_HELP
 from tcgui.gui.panels.runs import RunList
 from tcgui.gui.panels.settings import SettingsForm
 from tcgui.gui.widgets import (
+    STRETCH,
     Form,
     action_button,
     column,
@@ -67,8 +68,8 @@ class ModelPanel(QWidget):
         )
         self.plain.toggled.connect(document.set_plain)
 
-        runs = column(label("Runs", "heading"), self.runs, self._scores, self.plain)
-        runs.setStretch(1, 1)
+        runs = column(label("Runs", "heading"), self.runs, self._scores, self.plain, STRETCH)
+        runs.setStretch(1, 100)
         content = column(form, row(self.complete, self.cancel, self.resume), runs, self.export)
         content.setContentsMargins(10, 4, 10, 10)
         content.setSpacing(10)

@@ -49,6 +49,8 @@ class RunList(QTreeWidget):
                 for place in range(2):
                     item.setForeground(place, QColor(theme().colours.muted))
         self.blockSignals(False)
+        rows = self.topLevelItemCount() * self.sizeHintForRow(0)
+        self.setMaximumHeight(max(self.minimumHeight(), self.header().sizeHint().height() + rows + 6))
         self._mark_current()
 
     def _mark_current(self) -> None:
