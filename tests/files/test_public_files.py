@@ -74,6 +74,7 @@ def test_a_pls_dataset_is_read_whole_and_offers_its_exclusions(public_data):
     source = source_of(public_data / "formats" / "v5_pls_dataset_object.mat")
     assert source.observations.shape == (27, 121, 24)
     assert [axis.name for axis in source.observations.axes] == ["Sample", "Emission", "Excitation"]
+    assert source.observations.axes[1].attributes == {"long_name": "Wavelength/nm"}
     assert apply_edits(source.observations, source.suggestions).shape == (23, 116, 18)
 
 

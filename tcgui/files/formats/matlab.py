@@ -38,8 +38,7 @@ def cell_group(items: list[Item], shape: Shape) -> Group:
 
 def sparse_matrix(row_count: int, starts: NDArray[Any], rows: NDArray[Any], values: NDArray[Any]) -> Variable:
     """`starts` says where each column's entries begin. `rows` and `values` may have room for more."""
-    counts: Integers = np.diff(starts.astype(np.int64))
-    total = int(starts[-1])
+    counts, total = np.subtract(starts[1:], starts[:-1], dtype=np.int64, casting="unsafe"), int(starts[-1])
     if starts[0] or (counts < 0).any() or total > min(len(rows), len(values)):
         raise ValueError("the columns of a sparse matrix do not match its entries")
     indices = np.column_stack([rows[:total].astype(np.int64), np.repeat(np.arange(len(counts)), counts)])
@@ -115,8 +114,13 @@ def _pls_dataset(path: str, dataset: Group, data: Variable) -> Iterator[tuple[st
         vectors = dict([*labels, *numbers, *classes])
         title = _cell(dataset, "title", mode)
         dimensions.append("".join(title.astype(str).ravel()) if title.size else "")
-        paths = {f"{path}/{mode + 1}/{name}": values for name, values in vectors.items()}
-        yield from ((inner, Variable.of(values)) for inner, values in paths.items())
+        paths = {
+            f"{path}/{mode + 1}/{name.replace('/', ' per ')}": Variable.of(
+                values, attributes={"long_name": name}
+            )
+            for name, values in vectors.items()
+        }
+        yield from paths.items()
         if labels:
             scales[mode] = tuple(paths)
         # Later versions of the toolbox spell the field in full.
@@ -141,7 +145,7 @@ def _sets(dataset: Group, field: str, mode: int, size: int) -> list[tuple[str, N
     for number in range(math.prod(cells.shape[2:]) if isinstance(cells, Group) else 0):
         values, name = (_cell(dataset, field, mode, 2 * number + column).ravel() for column in (0, 1))
         if len(values) == size:
-            found.append(("".join(name.astype(str)).replace("/", " per ") or f"{field} {number + 1}", values))
+            found.append(("".join(name.astype(str)) or f"{field} {number + 1}", values))
     return found
 
 
