@@ -3,7 +3,6 @@
 QT_QPA_PLATFORM=offscreen python -m docs.screenshots
 """
 
-import os
 import tempfile
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from tcgui.gui.app import launch
 from tcgui.gui.theme import Appearance, theme
 from tcgui.gui.worker import Worker
 from tests.gui.lookalikes import occupancy
-from tests.gui.user import User, settle
+from tests.gui.user import User, keep_preferences_in, settle
 
 IMAGES = Path(__file__).parent / "images"
 MONDAY = 14
@@ -36,7 +35,7 @@ def photograph(widget, name):
 
 
 def main(folder):
-    os.environ["XDG_CONFIG_HOME"] = str(folder)
+    keep_preferences_in(folder)
     user = User(launch())
     theme().choose(Appearance.LIGHT)
     user.window.resize(1280, 760)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from tcgui.gui.commands.runs import delete_run, rename_run
 from tcgui.gui.dialogs.help import show_about, show_guide
 from tcgui.gui.panels.tabs import TABS
-from tcgui.gui.widgets import icon
+from tcgui.gui.widgets import fading_icon
 
 if TYPE_CHECKING:
     from tcgui.gui.window import Window
@@ -150,7 +150,7 @@ def _action(window: Window, entry: Entry) -> QAction:
     else:
         action.setShortcuts(entry.shortcut)
     if entry.icon:
-        action.setIcon(icon(entry.icon))
+        action.setIcon(fading_icon(entry.icon))
         action.setIconVisibleInMenu(False)
     action.triggered.connect(lambda: entry.effect())
     return action

@@ -50,7 +50,9 @@ def run(paths: Sequence[str | Path] = (), *, self_test: bool = False) -> int:
 
 def launch() -> Window:
     """Make the application and show its window. The caller runs the event loop."""
-    application = QApplication(sys.argv[:1], applicationName="tcgui", organizationName="tcgui")
+    application = QApplication(sys.argv[:1])
+    application.setOrganizationName("tcgui")
+    application.setApplicationName("tcgui")
     application.setDesktopFileName("tcgui")
     chosen = QSettings().value("appearance")
     theme().choose(next((each for each in Appearance if each == chosen), Appearance.SYSTEM))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QIcon
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -32,6 +32,17 @@ STRETCH = None
 
 def icon(name: str) -> QIcon:
     return QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
+
+
+def fading_icon(name: str) -> QIcon:
+    """Fainter when disabled. Qt's own disabled icon is the brighter one on a dark ground."""
+    drawn = icon(name)
+    faded = drawn.pixmap(64)
+    with QPainter(faded) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+        painter.fillRect(faded.rect(), QColor(0, 0, 0, 90))
+    drawn.addPixmap(faded, QIcon.Mode.Disabled)
+    return drawn
 
 
 def number_text(value: float, digits: int = 4) -> str:

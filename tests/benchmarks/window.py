@@ -5,7 +5,6 @@
 It draws on the display if there is one, and off screen with QT_QPA_PLATFORM=offscreen.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -24,7 +23,7 @@ from tcgui.gui.app import launch
 from tcgui.gui.panels.tabs import TABS
 from tcgui.gui.plots.heatmap import Heatmap
 from tcgui.gui.worker import Worker
-from tests.gui.user import pause, settle, wait_until
+from tests.gui.user import keep_preferences_in, pause, settle, wait_until
 
 LARGE = (250, 200, 200)
 TICK_MS = 5
@@ -194,7 +193,7 @@ def time_large(window, folder):
 
 def main(parts):
     with tempfile.TemporaryDirectory() as name:
-        os.environ["XDG_CONFIG_HOME"] = name
+        keep_preferences_in(name)
         if "launch" in parts:
             time_launch()
         window = launch()

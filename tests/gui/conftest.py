@@ -3,7 +3,7 @@ import gc
 import h5py
 import numpy as np
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
@@ -27,8 +27,7 @@ def _collect_on_the_gui_thread():
 def _no_leaks(qapp, tmp_path):
     """Gives each test the light theme and its own preferences, and fails one that leaks."""
     QCoreApplication.setOrganizationName("tcgui-tests")
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
+    driving.keep_preferences_in(tmp_path / "preferences")
     theme().choose(Appearance.LIGHT)
     yield
     workers = list(Worker.active)

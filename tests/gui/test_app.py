@@ -70,7 +70,7 @@ def test_the_window_opens_without_the_heavy_libraries_and_survives_a_fault(run, 
         user.menu("File", "Quit")
     """)
     assert printed.splitlines() == ["set()", "True", "KeyError: 'in a view'"]
-    log = next(tmp_path.rglob("tcgui.log")).read_text()
+    log = (tmp_path / "tcgui" / "tcgui" / "tcgui.log").read_text()
     assert "ZeroDivisionError" in log and "in a view" in log
 
 

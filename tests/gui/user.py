@@ -2,7 +2,7 @@
 
 from unittest import mock
 
-from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -18,6 +18,11 @@ from PySide6.QtWidgets import (
 from tcgui.gui.worker import Worker
 
 LEFT = Qt.MouseButton.LeftButton
+
+
+def keep_preferences_in(folder):
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
 
 
 def pause(milliseconds):

@@ -56,6 +56,10 @@ class Dialog(QDialog, Generic[T]):
         self.refresh_safely()
         # The buttons go in last, so that the fields come first for the keyboard.
         self._layout.addWidget(self._buttons)
+        if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
+            # Qt's own first size allows for wrapped text at a narrower width, which leaves a gap.
+            width = max(self.minimumWidth(), self.minimumSizeHint().width())
+            self.resize(width, self._layout.totalHeightForWidth(width))
         self.open()
 
     def show_problem(self, text: str) -> None:

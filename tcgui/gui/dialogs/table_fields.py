@@ -7,7 +7,14 @@ from functools import partial
 from msgspec import inspect
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QLineEdit,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from tcgui.files.tables.options import TableOptions
 from tcgui.files.tables.preview import Role, TablePreview
@@ -17,6 +24,7 @@ from tcgui.gui.widgets import Choice, Form, choice, explain
 
 _ROWS_SHOWN = 5
 _MOST_COLUMNS = 200
+_COLUMNS_THAT_FIT = 7
 _ROLE_HELP = (
     "A mode says which cell a row belongs to, and a value holds measurements. "
     "Any other column is kept as labels if it depends on one mode."
@@ -69,6 +77,10 @@ class ColumnTable(QTableWidget):
         self.setRowCount(1)
         self.setColumnCount(len(names))
         self.setHorizontalHeaderLabels(names)
+        sizing = QHeaderView.ResizeMode
+        self.horizontalHeader().setSectionResizeMode(
+            sizing.Stretch if len(names) <= _COLUMNS_THAT_FIT else sizing.Interactive
+        )
         self.roles = {name: explain(choice(), f"Role of {name}", _ROLE_HELP) for name in names}
         for place, (name, box) in enumerate(self.roles.items()):
             box.activated.connect(partial(self._announce, name))
