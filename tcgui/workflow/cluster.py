@@ -130,7 +130,7 @@ class _Abandoned(threading.Event):
         self._task = worker.state.tasks[worker.get_current_task()]
 
     def is_set(self) -> bool:
-        return self._task.state == "cancelled"
+        return bool(self._task.state == "cancelled")
 
 
 def _work(payload: bytes, names: Sequence[str], parcels: Sequence[Parcel]) -> Any:

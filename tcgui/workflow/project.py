@@ -13,7 +13,6 @@ from tcgui.data.observations import Observations
 from tcgui.errors import InputError
 from tcgui.files.archive import explained
 from tcgui.files.atomic import atomic_path
-from tcgui.files.hdf5_stream import hdf5_stream
 from tcgui.progress import Task
 from tcgui.workflow.dataset import Dataset
 
@@ -39,6 +38,7 @@ def is_project(path: str | Path) -> bool:
 def saving(datasets: Sequence[Dataset], path: str | Path, overwrite: bool = False) -> Task[None]:
     import h5py
 
+    from tcgui.files.hdf5_stream import hdf5_stream
     from tcgui.workflow.storing import storing
 
     with atomic_path(path, overwrite) as draft, hdf5_stream(draft) as stream:
@@ -53,14 +53,13 @@ def saving(datasets: Sequence[Dataset], path: str | Path, overwrite: bool = Fals
 
 
 def loading(path: str | Path) -> Task[tuple[Dataset, ...]]:
-    import h5py
-
+    from tcgui.files.hdf5_stream import opened_hdf5
     from tcgui.workflow.storing import restoring
 
     name = Path(path).name
     if not is_project(path):
         raise InputError(f"{name} is not a tcgui project, or cannot be read.")
-    with explained(Path(path)), h5py.File(path, "r", locking=False) as file:
+    with explained(Path(path)), opened_hdf5(Path(path)) as file:
         version = int(file.attrs[_VERSION_ATTRIBUTE])
         if version > PROJECT_VERSION:
             raise InputError(

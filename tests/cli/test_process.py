@@ -26,7 +26,7 @@ def imported_by(line):
     ("line", "needed", "unneeded"),
     [
         ("--version", set(), {"numba", "pandas", "scipy", "h5py"}),
-        ("inspect in.npy", {"numpy"}, {"numba", "pandas", "matplotlib"}),
+        ("inspect in.npy", {"numpy"}, {"numba", "pandas", "matplotlib", "h5py"}),
         ("complete in.npy --rank 1 -o out.npy", {"numba"}, {"pandas", "matplotlib", "distributed"}),
         ("complete in.npy --rank 1 --report r.html", {"matplotlib"}, {"distributed"}),
     ],
