@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from tcgui.completion.comparing import in_order
 from tcgui.completion.records import Fit, Search, Validation
 from tcgui.completion.result import Result
 from tcgui.completion.status import Status
@@ -101,9 +102,9 @@ def descent(fit: Fit, axes: Axes) -> None:
 
 
 def components(result: Result, mode: int, axes: Axes) -> None:
-    axis, factor = result.observations.axes[mode], result.model.factors[mode]
+    axis, factor = result.observations.axes[mode], in_order(result.model).factors[mode]
     style = "-" if axis.ordered and axis.size > 1 else "."
-    for number in np.argsort(-result.model.weights, kind="stable")[:MOST_COMPONENTS]:
+    for number in range(min(result.model.rank, MOST_COMPONENTS)):
         rows = _extremes(factor[:, number])
         axes.plot(rows, factor[rows, number], style, label=str(number + 1), rasterized=len(rows) > 500)
     label(axes.xaxis, axis)
