@@ -40,17 +40,20 @@ class Axis:
             object.__setattr__(self, "labels", labels)
 
     def label(self, index: int) -> str:
-        return str(index) if self.labels is None else str(self.texts[index])
+        return str(index) if self.labels is None else str(_spelled(self._shown[[index]])[0])
 
     @cached_property
     def texts(self) -> NDArray[np.str_]:
         """Every label as it is shown. Edits name indices by these texts."""
-        labels = np.arange(self.size) if self.labels is None else self.labels
-        if labels.dtype.kind == "M":
-            return time_texts(labels)
+        return _spelled(self._shown)
+
+    @cached_property
+    def _shown(self) -> NDArray[Any]:
+        """The labels in the simplest type that holds them all."""
+        labels: NDArray[Any] = np.arange(self.size) if self.labels is None else self.labels
         if labels.dtype.kind == "f" and (np.abs(labels) < 1e15).all() and (labels == labels.round()).all():
-            labels = labels.astype(np.int64)
-        return labels.astype(str, copy=False)
+            return labels.astype(np.int64)
+        return coarsest(labels) if labels.dtype.kind == "M" else labels
 
     @property
     def coordinates(self) -> Floats:
@@ -93,8 +96,22 @@ class FoldPart:
 
 def time_texts(times: NDArray[np.datetime64]) -> NDArray[np.str_]:
     """ISO 8601 with a space before the time, and no finer than the times need."""
-    if np.datetime_data(times.dtype)[0] not in ("Y", "M"):
-        units = ("D", "m", "s", "ms", "us")
-        exact = (unit for unit in units if (times == times.astype(f"M8[{unit}]")).all())
-        times = times.astype(f"M8[{next(exact, 'ns')}]")
-    return np.strings.replace(times.astype(str), "T", " ")
+    return _spelled(coarsest(times))
+
+
+def coarsest(
+    times: NDArray[np.datetime64], units: tuple[str, ...] = ("Y", "M", "D", "m", "s", "ms", "us")
+) -> NDArray[np.datetime64]:
+    """The times in the first of `units` that holds them all. Days never become months or years."""
+    own = np.datetime_data(times.dtype)[0]
+    casts = (times.astype(f"M8[{unit}]") for unit in units if unit == own or unit not in ("Y", "M"))
+    return next((cast for cast in casts if ((cast == times) | np.isnat(times)).all()), times)
+
+
+def _spelled(labels: NDArray[Any]) -> NDArray[np.str_]:
+    texts = labels.astype(str, copy=False)
+    return (
+        np.where(np.isnat(labels), texts, np.strings.replace(texts, "T", " "))
+        if labels.dtype.kind == "M"
+        else texts
+    )

@@ -152,7 +152,8 @@ def _on_wall_clock(axis: Axis, grid: Times, positions: Integers) -> Axis:
 
 
 def _new_axes(plan: _Plan, taken: set[str]) -> list[Axis]:
-    axes, stride = [], 1
+    axes: list[Axis] = []
+    stride = 1
     for name, labels in reversed(plan.parts):
         offsets = stride * np.arange(len(labels)) - (plan.lead if stride == 1 and not axes else 0)
         free_name = f"{plan.whole.name} {name}" if name in taken else name

@@ -51,16 +51,16 @@ def assembling(
     indices = np.empty((*values.shape, len(shape)), np.int32)
     for mode, column in enumerate(columns):
         indices[..., mode] = column
-    indices, entries = _entries(table, axes, indices.reshape(-1, len(shape)), values.ravel(), decisions)
+    cells, entries = _entries(table, axes, indices.reshape(-1, len(shape)), values.ravel(), decisions)
     unit = roles.values[0].unit
     attributes: Attributes = {"units": unit} if unit and not is_wide else {}
     names = tuple(column.name for column in table.columns if column in roles.modes or column in roles.labels)
     layout = TableLayout(axes[-1].name if is_wide else None, names)
     name = "value" if is_wide or not roles.values[0].is_named else roles.values[0].name
-    indices.flags.writeable = entries.flags.writeable = False
+    cells.flags.writeable = entries.flags.writeable = False
     yield Progress("Checking the tensor", 0.85)
     observations = _folded(
-        Observations(indices, entries, shape, tuple(axes), name, attributes, (), layout), decisions
+        Observations(cells, entries, shape, tuple(axes), name, attributes, (), layout), decisions
     )
     return _without_last_mode(observations) if is_series else observations
 
@@ -131,7 +131,7 @@ def _repeated_hours(axis: Axis, indices: Indices) -> list[str]:
     ):
         return []
     times = axis.labels[np.unique(indices)]
-    if np.diff(axis.labels).min(initial=2 * HOUR) > HOUR or not when_clocks_change(times).all():
+    if not (np.diff(axis.labels) <= HOUR).any() or not when_clocks_change(times).all():
         return []
     return [clock_note(hour + HOUR, -HOUR) for hour in np.unique(times.astype("M8[h]"))]
 

@@ -11,7 +11,7 @@ from datetime import date
 import numpy as np
 import pyarrow as pa
 
-from tcgui.data.axis import time_texts
+from tcgui.data.axis import coarsest, time_texts
 from tcgui.data.clock import MONTHS, Durations, Times, offset_durations
 from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.files.tables.decisions import Decisions
@@ -30,6 +30,7 @@ _STAMP = re.compile(
 _MONTH_NUMBERS = {name[:n].lower(): i + 1 for i, name in enumerate(MONTHS) for n in (3, 4, len(name))}
 _ORDERS = {"day-first": (2, 1, 0), "month-first": (2, 0, 1), "year-first": (0, 1, 2)}
 """Where the year, the month and the day stand."""
+_UNITS = ("s", "ms", "us")
 _NOT_A_TIME = np.datetime64("NaT", "D")
 
 
@@ -56,7 +57,7 @@ def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisio
     if "" in texts or sum(map(is_date, probe)) < 0.8 * len(probe):
         return None
     with suppress(pa.ArrowInvalid):
-        return Stamps(_coarsest(pa.array(texts).cast(pa.timestamp("ns")).to_numpy()))
+        return Stamps(coarsest(pa.array(texts).cast(pa.timestamp("ns")).to_numpy(), _UNITS))
     days: dict[str, int] = {}
     which, seconds, zones = [], [], []
     for place, text in enumerate(texts):
@@ -69,17 +70,12 @@ def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisio
         seconds.append(clock)
         zones.append("+00" if (zone := found["zone"] or "").isalpha() else zone)
     dates = _days(list(days), lambda day: quote(which.index(day)), decisions)
-    wall = _coarsest(dates[which] + np.round(np.array(seconds) * 1e6).astype("m8[us]"))
+    wall = coarsest(dates[which] + np.round(np.array(seconds) * 1e6).astype("m8[us]"), _UNITS)
     if not any(zones):
         return Stamps(wall)
     if not all(zones):
         raise InputError(f"The time {quote(zones.index(''))} has no offset from UTC, and others have one.")
     return Stamps(wall, offset_durations(np.array(zones)))
-
-
-def _coarsest(times: Times) -> Times:
-    units = (f"M8[{unit}]" for unit in ("s", "ms", "us", "ns"))
-    return next(coarse for unit in units if ((coarse := times.astype(unit)) == times).all())
 
 
 def _seconds(found: re.Match[str]) -> float | None:

@@ -130,7 +130,7 @@ def _delimiter(head: list[str]) -> str:
 
 def _check_short_rows(table: Table, lines: list[int], decisions: Decisions) -> None:
     """Some programs leave out the blanks at the end of every row. One short row is damage."""
-    rows = np.flatnonzero(np.isin(table.lines, lines)) if lines else []
+    rows = np.flatnonzero(np.isin(table.lines, lines))
     if len(rows) == 1:
         cause = "the file seems cut short" if rows[0] == len(table) - 1 else "add the missing delimiters"
         raise InputError(f"There are too few fields on {table.place(rows)}: {cause}.")

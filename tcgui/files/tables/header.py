@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
 
+from tcgui.data.cells import Floats
 from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.files.tables.column import Cells, Column, cleaned, distinct_names
 from tcgui.files.tables.dates import is_date
@@ -152,7 +153,7 @@ def _is_data(row: Row, below: Sequence[Row], used: list[int], numeric: list[int]
     return None if len(steps) > 3 and _is_unlike(numbers, below, numeric) else True
 
 
-def _is_unlike(numbers: np.ndarray, below: Sequence[Row], numeric: list[int]) -> bool:
+def _is_unlike(numbers: Floats, below: Sequence[Row], numeric: list[int]) -> bool:
     values = np.array([[number(row[column]) for column in numeric] for row in below], float)
     values = values[np.isfinite(values)]
     is_whole = (numbers == numbers.round()).all() and (values != values.round()).any()
@@ -173,7 +174,7 @@ def _with_groups(names: Row, above: Row) -> list[str]:
     given = [name for name in names if name]
     if len(set(given)) == len(given) or not any(above):
         return list(names)
-    groups = accumulate(above, lambda last, group: group or last)
+    groups: Iterator[str] = accumulate(above, lambda last, group: group or last)
     return [
         f"{group} {name}".strip() if given.count(name) > 1 else name
         for group, name in zip(groups, names, strict=True)

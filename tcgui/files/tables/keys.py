@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tcgui.data.cells import Floats, Integers
 from tcgui.files.tables.column import Coded, Column, words_of
@@ -26,7 +28,8 @@ def distinct_count(columns: Sequence[Coded]) -> int:
     if len(columns) < 2:
         return len(columns[0]) if columns else 1
     kind = np.int32 if math.prod(map(len, columns)) < 2**31 else np.int64
-    keys, size = columns[0].codes.astype(kind), len(columns[0])
+    keys: NDArray[Any] = columns[0].codes.astype(kind)
+    size = len(columns[0])
     for column in columns[1:]:
         if size * len(column) >= 2**63:
             keys, size = np.unique(keys, return_inverse=True)[1], len(keys)
@@ -106,6 +109,8 @@ class KeySearch:
                 break
             if self._can_label(column):
                 chosen += [column] * (self.count([*chosen, column]) > count)
+            elif not column.is_named:
+                break
         return chosen if self.count(chosen) >= 0.5 * self.rows or len(numeric) - spare <= 3 else list(key)
 
     def pruned(self, key: Sequence[Column], fewest: int) -> list[Column]:

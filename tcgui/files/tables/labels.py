@@ -53,7 +53,8 @@ def _sorted_axis(
         return Axis(name, len(labels), labels), np.arange(len(labels))
     order = np.argsort(ranks, kind="stable")
     is_ordered = not (words and words[-1] in IDENTIFIER_WORDS)
-    axis, positions = Axis(name, len(labels), labels[order], is_ordered), np.arange(len(labels))
+    axis = Axis(name, len(labels), labels[order], is_ordered)
+    positions: Integers = np.arange(len(labels))
     if words == ["year"] and labels.dtype.kind == "i":
         axis, positions = with_gaps(axis, decisions)
     return axis, positions[np.argsort(order)]
@@ -82,7 +83,8 @@ def _ranks(texts: Sequence[str], mark: Mark) -> Floats | None:
         for names in (MONTHS, WEEKDAYS)
     ]
     readers: list[Callable[[str], float | None]] = [lambda text: number(text, mark), time_of_day]
-    for reader in (*readers, *(calendar.get for calendar in calendars)):
+    readers += [calendar.get for calendar in calendars]
+    for reader in readers:
         if reader(texts[0].lower()) is not None:
             ranks = np.array([reader(text.lower()) for text in texts], float)
             if not np.isnan(ranks).any():

@@ -80,7 +80,7 @@ def label_columns(
             owners = (
                 mode
                 for mode in repeating
-                if (column in leading or 3 * len(mode.coded) <= len(table))
+                if (column in leading or (3 * len(mode.coded) <= len(table) and not table.stack))
                 and depends(start, mode.coded.codes[:2000])
                 and (len(column.coded) > 1 or column in leading)
                 and depends(column.coded.codes, mode.coded.codes)
@@ -135,11 +135,13 @@ def _guessed_modes(
         unique = [first] * (not labels or labels == sources)
     if not unique and not counters:
         return key if own and (is_key or is_long or set(own) & set(labels)) else [*sources, table.positions]
-    if is_long and len(key) > 1:
+    by_labels = bool(own) and set(own) <= set(labels)
+    is_enough = len(own) > 1 or (by_labels and not unique and len(key) > is_long)
+    if is_enough and (
+        (is_long and (by_labels or (is_key and not unique))) or (is_key and not search.is_sparse(key))
+    ):
         return key
-    if is_key and not search.is_sparse(key) and (len(own) > 1 or (own and not unique and own[0] in labels)):
-        return key
-    return finished([*sources, *(unique or counters)[:1], *(key if is_long else ())])[0]
+    return [*sources, (unique or counters)[0]]
 
 
 def _labels_rows(column: Column) -> bool:

@@ -26,6 +26,8 @@ from tcgui.progress import check_cancelled
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
 
+_LabelColumn = tuple[str, int, NDArray[Any]]
+"""Its name, the mode that it follows, and its entry for each index."""
 _STATUS_WORDS = [status.name.lower() for status in sorted(Status)]
 
 
@@ -84,9 +86,10 @@ class Arrangement:
 
         return Sheet(FIELDS[0], [*names[: len(leading)], *fields, *names[len(leading) :]], batches())
 
-    def _label_columns(self) -> tuple[list[tuple[str, int, NDArray[Any]]], ...]:
+    def _label_columns(self) -> tuple[list[_LabelColumn], list[_LabelColumn]]:
         """Those before the values and those after. Before them, a constant one would reopen as a mode."""
-        leading, trailing = [], []
+        leading: list[_LabelColumn] = []
+        trailing: list[_LabelColumn] = []
         for place, mode in enumerate(self.modes):
             leading.append((mode.axis.name, place, own_labels(mode.axis)))
             for name, entries in further_labels(mode.axis).items():

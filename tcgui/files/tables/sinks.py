@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.csv
 from numpy.typing import NDArray
 
+from tcgui.data.axis import coarsest
 from tcgui.files.tables.column import Cells
 from tcgui.files.tables.own_exports import DESCRIPTION_KEY, Description, guarded
 from tcgui.files.tables.rows import Labels, Sheet, label_texts, taken
@@ -78,8 +79,5 @@ def _arrow_batches(sheet: Sheet, spell: Callable[[NDArray[Any]], Cells]) -> Iter
 
 def _typed(entries: NDArray[Any]) -> Cells:
     if entries.dtype.kind == "M":
-        units = (f"M8[{unit}]" for unit in ("D", "us", "ns"))
-        return pa.array(
-            next((e for unit in units if ((e := entries.astype(unit)) == entries).all()), entries)
-        )
+        return pa.array(coarsest(entries, ("D", "us")))
     return pa.array(entries if entries.dtype.kind in "iuf" else label_texts(entries).tolist())

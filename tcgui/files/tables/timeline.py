@@ -41,7 +41,7 @@ def time_axis(name: str, stamps: Stamps, decisions: Decisions) -> tuple[Axis, In
     else:
         changes = [(moment, HOUR) for moment in _skipped_hours(times)]
     # Offsets that differ from place to place are no clock changes.
-    if len(changes) <= 2 + np.ptp(times) // (90 * DAY):
+    if len(changes) <= 2 + (times[-1] - times[0]) // (90 * DAY):
         for change in changes:
             decisions.note(clock_note(*change))
     return axis, positions[places]
@@ -86,4 +86,4 @@ def _skipped_hours(times: Times) -> Times:
     if len(steps) < 2 or steps.min() > HOUR:
         return times[:0]
     starts = times[:-1][steps == steps.min() + HOUR] + steps.min()
-    return starts[when_clocks_change(starts) & (starts == starts.astype("M8[h]"))]
+    return np.asarray(starts[when_clocks_change(starts) & (starts == starts.astype("M8[h]"))])

@@ -18,9 +18,8 @@ from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.files.tables.column import Cells, loosely
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.header import HEAD_ROWS, find_header
-from tcgui.files.tables.numbers import TWO_WAY
+from tcgui.files.tables.numbers import TWO_WAY, is_numeric
 from tcgui.files.tables.own_exports import ABOUT_SHEET
-from tcgui.files.tables.profile import holds_numbers
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.tidying import tidied
 from tcgui.limits import require_memory
@@ -48,12 +47,9 @@ def reading_workbook(path: Path, decisions: Decisions) -> Task[dict[str, Table]]
             raise InputError(f"{path.name} has no sheet {name!r}; it has {listing(decisions.all_sheets)}.")
         yield Progress(f"Reading sheet {name}", done / len(names))
         sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
-        is_optional = len(names) > 1 and not decisions.given.sheets
-        if is_optional and min(sheet.height, sheet.width) < 2:
-            continue
-        table = _table(sheet, f"sheet {name!r} of {path.name}", has_merges, decisions)
-        if not is_optional or any(map(holds_numbers, table.columns)):
-            tables[name] = table
+        source = f"sheet {name!r} of {path.name}"
+        if len(names) == 1 or decisions.given.sheets or _holds_data(sheet):
+            tables[name] = _table(sheet, source, has_merges, decisions)
     if not tables:
         raise InputError(f"No sheet of {path.name} holds a table of numbers.")
     decisions.guessed["sheets"] = tuple(tables)
@@ -80,6 +76,14 @@ def _require_room(path: Path) -> None:
             letters, rows = extent.groups() if extent else (b"", b"0")
             columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
             require_memory(max(4 * member.file_size, 40 * columns * int(rows)), f"A sheet of {path.name}")
+
+
+def _holds_data(sheet: CalamineSheet) -> bool:
+    """Several of its rows have a number beside something else, as those of a sheet of notes do not."""
+    rows = (
+        [text for cell in row if (text := _text(cell).strip())] for row in sheet.to_python(nrows=HEAD_ROWS)
+    )
+    return sum(len(texts) > 1 and any(map(is_numeric, texts)) for texts in rows) > 1
 
 
 def _require_alike(tables: dict[str, Table], path: Path) -> None:

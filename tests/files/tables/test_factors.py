@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tcgui.completion.comparing import in_order
 from tcgui.errors import InputError
 from tcgui.files.tables.factors import write_factors
 
@@ -16,7 +17,7 @@ def test_one_table_holds_every_mode(read, completed, tmp_path, suffix):
     assert frame["mode"].tolist() == ["site"] * 3 + ["nm/2"] * 2
     assert frame["label"].tolist() == ["007", "b", "c", "250", "260"]
     assert frame["land"].fillna("").tolist() == ["N", "N", "S", "", ""]
-    np.testing.assert_array_equal(frame[["component 1"]], np.vstack(result.model.factors))
+    np.testing.assert_array_equal(frame[["component 1"]], np.vstack(in_order(result.model).factors))
 
 
 def test_a_workbook_has_a_sheet_for_each_mode(read, completed, tmp_path):
@@ -24,7 +25,7 @@ def test_a_workbook_has_a_sheet_for_each_mode(read, completed, tmp_path):
     write_factors(result, tmp_path / "factors.xlsx")
     sites, wavelengths, _ = pd.read_excel(tmp_path / "factors.xlsx", None, engine="openpyxl").values()
     assert list(sites) == ["site", "land", "component 1"] and wavelengths["nm/2"].tolist() == [250, 260]
-    np.testing.assert_array_equal(wavelengths[["component 1"]], result.model.factors[1])
+    np.testing.assert_array_equal(wavelengths[["component 1"]], in_order(result.model).factors[1])
 
 
 @pytest.mark.parametrize(("name", "message"), [("factors.h5", "as a table"), ("table.csv", "already exists")])

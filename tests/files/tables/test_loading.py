@@ -34,7 +34,7 @@ def test_a_sheet_of_notes_and_an_offset_table(workbook, by_label):
 
 def test_stored_numbers_are_never_read_by_a_decimal_comma(workbook):
     path = workbook(data=[*LONG[:2], ("a", 2021, "2,5"), ("b", 2020, "1.000")])
-    assert tcgui.read(path).values.tolist() == [1.234, 2.5, 1000]
+    assert tcgui.read(path, decimal="comma").values.tolist() == [1.234, 2.5, 1000]
 
 
 def test_stored_dates_and_merged_labels(workbook, by_label):
@@ -67,6 +67,11 @@ def test_stacks_of_numbers_alone(saved, matrix):
     assert tcgui.read(
         [saved(matrix.replace("4,", f"{n},").replace(",2", f",{n - 7}"), f"{n}.csv") for n in (10, 9)]
     ).shape == (2, 2, 3)
+
+
+def test_numbers_that_repeat_across_a_stack_do_not_displace_its_labels(saved):
+    paths = [saved(f",p,q\na,1.5,2.5\nb,3.5,{n}.5\n", f"{n}.csv") for n in range(3)]
+    assert tcgui.read(paths).shape == (3, 2, 2)
 
 
 def test_long_tables_that_continue_each_other_make_no_further_mode(saved):
