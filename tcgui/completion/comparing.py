@@ -57,12 +57,19 @@ def _positions(axis: Axis, other: Axis) -> Integers:
 
 
 def in_order(model: CPModel) -> CPModel:
-    """The same model as people see it: the largest component first, and the later modes turned upwards."""
+    """The same model as people see it: the largest component first, and its columns turned upwards.
+
+    Signs change only in pairs. One that is left over stays with the column that leans least either way,
+    so a non-negative column never gets it.
+    """
     order = np.argsort(-model.weights, kind="stable")
-    first, *later = (factor[:, order] for factor in model.factors)
-    signs = [np.where(factor.sum(axis=0) < 0, -1.0, 1.0) for factor in later]
-    turned = (factor * sign for factor, sign in zip(later, signs, strict=True))
-    return CPModel((first * np.prod(signs, axis=0), *turned))
+    factors = [factor[:, order] for factor in model.factors]
+    sizes = np.array([np.abs(factor).sum(axis=0) for factor in factors])
+    leaning = np.array([factor.sum(axis=0) for factor in factors]) / np.where(sizes > 0, sizes, 1)
+    signs = np.where(leaning < 0, -1.0, 1.0)
+    least = (np.abs(leaning) + 1e-9 * signs).argmin(axis=0)
+    signs[least, np.arange(model.rank)] *= signs.prod(axis=0)
+    return CPModel(tuple(factor * sign for factor, sign in zip(factors, signs, strict=True)))
 
 
 def component_match(first: CPModel, second: CPModel) -> Floats:

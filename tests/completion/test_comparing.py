@@ -37,7 +37,13 @@ def test_putting_components_in_order_keeps_the_tensor():
     ordered = in_order(planted())
     assert np.allclose(whole(ordered), whole(planted()))
     assert (np.diff(ordered.weights) <= 0).all()
-    assert all((factor.sum(axis=0) >= 0).all() for factor in ordered.factors[1:])
+    assert (np.sum([factor.sum(axis=0) < 0 for factor in ordered.factors], axis=0) <= 1).all()
+
+
+def test_a_non_negative_mode_stays_so_when_put_in_order():
+    first, second, third = (np.abs(factor) for factor in planted().factors)
+    ordered = in_order(CPModel((first, -second, third)))
+    assert (ordered.factors[0] >= 0).all() and (ordered.factors[2] >= 0).all()
 
 
 def test_the_match_ignores_order_scale_and_signs_that_cancel():

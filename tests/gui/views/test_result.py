@@ -132,6 +132,12 @@ def test_the_least_supported_index_comes_first(qtbot, document):
     assert document.selection[1] == LOST_DAY
 
 
+def test_among_equally_doubtful_indices_the_emptiest_comes_first(qtbot, document):
+    answer = opened(qtbot, document, ResultView, traffic(), MANUAL, page="Support").support.answer
+    tied = answer.shares[answer.shares[:, Status.WEAK] == 0, Status.OBSERVED]
+    assert len(set(tied)) > 2 and (np.diff(tied) >= 0).all()
+
+
 def test_one_hole_in_a_long_mode_shows_when_zoomed_out(qtbot, document):
     array = np.outer(np.linspace(1, 2, 20_000), [1, 2, 3])
     array[12_345, 1] = np.nan

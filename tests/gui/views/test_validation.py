@@ -15,7 +15,7 @@ from tcgui.gui.views.validation import ValidationView
 from tcgui.gui.views.validation.path import settings_at
 from tcgui.progress import finish
 from tcgui.workflow.trial import trying
-from tests.gui.plots.looking import area_pixels, click, has, press
+from tests.gui.plots.looking import area_pixels, click, has, hover, press
 from tests.gui.user import settle
 from tests.gui.views.completed import AUTOMATIC, MANUAL, click_row, opened, run_of, traffic, turn
 
@@ -45,6 +45,7 @@ def test_seven_parts_each_get_a_bar_as_long_as_their_weight(qtbot, document):
     lengths = [np.mean([has(series_colour(0), each) for each in pixels[middle]]) for middle in middles]
     assert lengths == pytest.approx(weights, abs=0.01)
     assert len(view.accuracy.errors.bars) == 10
+    assert hover(view.accuracy.weights, view.accuracy.weights.frame.area.center()) == "Part 3: 14.3%"
 
 
 def test_too_few_observations_give_no_estimate_and_say_so(qtbot, document):

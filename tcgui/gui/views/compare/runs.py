@@ -16,9 +16,10 @@ from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.views.parts.agreement import sample_of
 from tcgui.gui.views.parts.chart import Chart
+from tcgui.gui.views.parts.columns import Column
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.search import HELD_OUT, TRAINING
-from tcgui.gui.views.parts.table import Column, Table
+from tcgui.gui.views.parts.table import Table
 from tcgui.gui.views.parts.wording import match_text, percent_text
 from tcgui.gui.widgets import column, number_text, row
 from tcgui.progress import check_cancelled

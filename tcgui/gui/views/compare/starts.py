@@ -15,8 +15,9 @@ from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.views.parts.chart import Chart
+from tcgui.gui.views.parts.columns import Column
 from tcgui.gui.views.parts.page import Page
-from tcgui.gui.views.parts.table import Column, Table
+from tcgui.gui.views.parts.table import Table
 from tcgui.gui.views.parts.wording import match_text, percent_text
 from tcgui.gui.widgets import column
 

@@ -20,8 +20,9 @@ from tcgui.gui.views.factors.rows import LEVERAGE_HELP
 from tcgui.gui.views.parts.agreement import row_of
 from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.choices import ModeChoice
+from tcgui.gui.views.parts.columns import MOST_ROWS, Column, label_column
 from tcgui.gui.views.parts.page import Page
-from tcgui.gui.views.parts.table import MOST_ROWS, Column, Table, label_column
+from tcgui.gui.views.parts.table import Table
 from tcgui.gui.widgets import button, column, explain, number_text, row, without_mnemonic
 
 if TYPE_CHECKING:

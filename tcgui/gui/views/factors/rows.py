@@ -95,7 +95,7 @@ class RowsPage(Page[Rows]):
         if mean := answer.mean_leverage:
             top = int(answer.drawn[1][answer.values[1][answer.drawn[1]].argmax()])
             coherence = number_text(max(1, answer.values[1][top] / mean), 3)
-            self.leverage.name({top: axis.label(top)})
+            self.leverage.name({top: axis.label(top)} if answer.values[1][top] > 2 * mean else {})
             self.leverage.guide(y=mean)
             text = f"mean; coherence {coherence} (range 1 to {number_text(1 / mean, 3)})"
             self.leverage.set_key(

@@ -10,8 +10,9 @@ from tcgui.gui.document import Document
 from tcgui.gui.views.fit.misfit import Misfit, misfit_of
 from tcgui.gui.views.fit.overview import fitted_chart
 from tcgui.gui.views.parts.agreement import row_of
+from tcgui.gui.views.parts.columns import Column, cell_columns
 from tcgui.gui.views.parts.page import Page
-from tcgui.gui.views.parts.table import Column, Table, cell_columns
+from tcgui.gui.views.parts.table import Table
 from tcgui.gui.widgets import column, label, number_text, row
 
 _SURPRISE_HELP = "The distance from the model as a multiple of its RMSE, in the units that were fitted."

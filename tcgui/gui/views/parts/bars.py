@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPen
 
 from tcgui.gui.plots.frame import faded, write
 from tcgui.gui.plots.plot import Plot
@@ -56,6 +56,13 @@ class Bars(Plot):
         texts = max((measure(bar.text) for bar in self.bars), default=0)
         self.frame.reserved = QMarginsF(min(names, _WIDEST_NAME * self.width()) - _GAP, 0, texts + 2, 0)
         super().arrange()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """A name may have been shortened, so the read-out has all of it."""
+        area, at = self.frame.area, event.position()
+        number = int((at.y() - area.top()) * len(self.bars) // area.height())
+        bar = self.bars[number] if 0 <= number < len(self.bars) else None
+        self.read_out("" if bar is None else f"{bar.name}: {bar.text}", at)
 
     def paint_over(self, painter: QPainter) -> None:
         area, font = self.frame.area, self.frame.small_font

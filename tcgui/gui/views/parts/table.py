@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from tcgui.data.axis import Axis
-from tcgui.data.cells import Indices, Integers
-from tcgui.data.observations import Observations
-from tcgui.gui.widgets import explain, number_text, tooltip
+from tcgui.data.cells import Integers
+from tcgui.gui.views.parts.columns import Column, spreadsheet_text
+from tcgui.gui.widgets import explain, tooltip
+from tcgui.gui.worker import Background
 
-MOST_ROWS = 2000
 _NARROWEST_SHORTENED = 90
 _MOST_SNUG_ROWS = 7
 _ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
@@ -24,27 +22,6 @@ _DISPLAY, _TOOLTIP, _ALIGNMENT = map(int, (_ROLE.DisplayRole, _ROLE.ToolTipRole,
 _ALIGNMENTS = (_ALIGN.AlignRight | _ALIGN.AlignVCenter, _ALIGN.AlignLeft | _ALIGN.AlignVCenter)
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    name: str
-    help: str
-    values: NDArray[Any]
-    """What it is sorted by."""
-    text: Callable[[Any], str] = number_text
-    words: bool = False
-
-
-def label_column(axis: Axis, indices: Integers) -> Column:
-    sentence = f"The label of {axis.name}."
-    if axis.labels is not None and axis.labels.dtype.kind == "U" and not axis.ordered:
-        return Column(axis.name, sentence, axis.labels[indices], str, words=True)
-    return Column(axis.name, sentence, indices, axis.label, words=True)
-
-
-def cell_columns(observations: Observations, cells: Indices) -> list[Column]:
-    return [label_column(axis, along) for axis, along in zip(observations.axes, cells.T, strict=True)]
 
 
 class _Model(QAbstractTableModel):
@@ -113,6 +90,12 @@ class Table(QTableView):
         self.setSortingEnabled(True)
         self._model.modelReset.connect(self._mark_again)
         self.selectionModel().selectionChanged.connect(self._chosen)
+        self._background = Background(self)
+        copy = self.addAction("&Copy table")
+        copy.setShortcut(QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self._copy)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def show_columns(self, columns: Sequence[Column]) -> None:
         header = self.horizontalHeader()
@@ -140,7 +123,7 @@ class Table(QTableView):
             self.scrollToTop()
         self._fresh = False
 
-    def resizeEvent(self, event: Any) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_columns()
 
@@ -156,6 +139,10 @@ class Table(QTableView):
             widths[widest] = max(widths[widest] + spare, min(widths[widest], _NARROWEST_SHORTENED))
         for number, width in enumerate(widths):
             self.setColumnWidth(number, width + max(spare, 0) // len(widths))
+
+    def _copy(self) -> None:
+        work = partial(spreadsheet_text, self._model.columns, self._model.order)
+        self._background.run(work, QGuiApplication.clipboard().setText)
 
     def _mark_again(self) -> None:
         if self._marked is not None:

@@ -26,7 +26,7 @@ def model_text(result: Result) -> str:
     model = f"The CP model of rank {result.model.rank} with ridge {number_text(result.fit.ridge, 3)}{fitted}"
     if result.cp_share > 0.9995:
         return f"{model} makes all of the fills."
-    share = share_text(round(result.cp_share, 2))
+    share = share_text(round(result.cp_share, 3)) if result.cp_share >= 0.0005 else "none"
     return f"{model} has {share} of the weight in the fills."
 
 

@@ -18,8 +18,9 @@ from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.parts.agreement import row_of
 from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.choices import ModeChoice
+from tcgui.gui.views.parts.columns import MOST_ROWS, Column, label_column
 from tcgui.gui.views.parts.page import Page
-from tcgui.gui.views.parts.table import MOST_ROWS, Column, Table, label_column
+from tcgui.gui.views.parts.table import Table
 from tcgui.gui.views.parts.wording import percent_text
 from tcgui.gui.widgets import column, label, number_text
 from tcgui.workflow.summary import STATUS_NAMES
@@ -60,7 +61,8 @@ def support_of(result: Result, mode: int) -> Support:
     sampled = counts.sum(axis=1)
     shares = counts * ((1 - observed) / sampled.clip(1))[:, None]
     shares[:, Status.OBSERVED] = observed
-    doubt = shares[:, Status.WEAK] + shares[:, Status.UNDETERMINED]
+    # Rounded, so that equal shares tie and the index with fewer observations comes first.
+    doubt = (shares[:, Status.WEAK] + shares[:, Status.UNDETERMINED]).round(12)
     # An index none of whose holes was drawn is left out, since nothing is known about them.
     known = np.flatnonzero((sampled > 0) | (observed == 1))
     indices = known[np.lexsort((observed[known], -doubt[known]))[:MOST_ROWS]]

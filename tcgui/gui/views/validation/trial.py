@@ -10,8 +10,9 @@ import numpy as np
 from tcgui.data.cells import Integers
 from tcgui.gui.document import Document
 from tcgui.gui.views.parts.agreement import AgreementChart, row_of
+from tcgui.gui.views.parts.columns import MOST_ROWS, Column, cell_columns
 from tcgui.gui.views.parts.page import Page
-from tcgui.gui.views.parts.table import MOST_ROWS, Column, Table, cell_columns
+from tcgui.gui.views.parts.table import Table
 from tcgui.gui.views.validation.holding import CoverageBars, Holding, holding_of
 from tcgui.gui.widgets import column, label, row
 from tcgui.workflow.trial import Trial
