@@ -38,8 +38,8 @@ def als(
     """Minimise J = ½ Σ (y − ŷ)² + (ridge / 2) Σ ‖A‖² on the values as given, yielding every sweep.
 
     `start` holds a factor matrix for each mode, and the modes in `fixed` keep theirs. The fit stops when a
-    sweep lowers J by no more than `tolerance` of itself; with 0 it runs to `max_sweeps`. Without `accelerate`,
-    a sweep is nothing but the exact update of each mode in turn.
+    sweep lowers J by no more than `tolerance` of itself; with 0 it runs to `max_sweeps`. Without
+    `accelerate`, a sweep is nothing but the exact update of each mode in turn.
     """
     if not isinstance(observations, Observations):
         raise InputError(

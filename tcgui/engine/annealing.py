@@ -58,9 +58,11 @@ def annealed(
 def _directions(
     problem: Problem, rank: int, random: np.random.Generator, spectral: bool, nonnegative: Collection[int]
 ) -> list[Floats]:
+    """Unit columns for each mode. Each mode's data are laid out here too, while there is a core for it."""
     streams = random.spawn(problem.ndim)
 
     def of_mode(mode: int) -> Floats:
+        problem.prepared(mode, rank)
         length = problem.shape[mode]
         # The first mode is the first to be solved for, so its start is never read.
         if mode == 0:

@@ -19,6 +19,7 @@ from tcgui.engine.kernels.mask import (
     FIBRES,
     STRETCH,
     TABLE_ROWS,
+    lay_out,
     multiply_pairs,
     sum_grams,
     sum_right_sides,
@@ -58,7 +59,7 @@ class Grouping:
         return min(groupings, key=Grouping._loads)
 
     def cost(self, rank: int) -> float:
-        """Estimated cycles, as `by_entries.cost`. It is infinite if the products would take too much memory."""
+        """Estimated cycles, as `by_entries.cost`. Infinite if the products would take too much memory."""
         terms = _chunked(rank)
         if (self.fibres + self.length) * terms > _MOST_TERMS:
             return math.inf
@@ -77,19 +78,17 @@ class Grouping:
 class ModeMask:
     def __init__(self, indices: Indices, values: Floats, unit: float, shape: Shape, mode: int) -> None:
         self._grouping = grouping = Grouping.best(shape, mode)
-        strides = {mode: grouping.fibres * grouping.length}
+        strides = np.full(len(shape), grouping.fibres * grouping.length, np.int64)
         for group, stride in ((grouping.inner, 1), (grouping.outer, grouping.length)):
             for other in reversed(group):
                 strides[other] = stride
                 stride *= shape[other]
         laid_out = grouping.rows, grouping.fibres, grouping.length
         filled = aligned_zeros(grouping.rows * grouping.fibres + FIBRES, grouping.length)[:-FIBRES].ravel()
-        observed = np.zeros(len(filled), np.bool_)
+        mask = np.zeros(len(filled) // 8, np.uint8)
         for span in checked_spans(len(values), _CELLS_AT_ONCE):
-            places = sum(indices[span, other] * np.int64(stride) for other, stride in strides.items())
-            filled[places], observed[places] = values[span] / unit, True
-        self._values = filled.reshape(laid_out)
-        self._mask = np.packbits(observed, bitorder="little").reshape(*laid_out[:2], -1)
+            lay_out(indices[span], values[span] / unit, strides, filled, mask)
+        self._values, self._mask = filled.reshape(laid_out), mask.reshape(*laid_out[:2], -1)
 
     def feed(self, stack: FactorStack, consume: Consumer) -> None:
         grouping, rank = self._grouping, stack.rank

@@ -121,7 +121,10 @@ class Problem:
 
     def feed(self, stack: FactorStack, mode: int, consume: Consumer) -> None:
         """Hand the packed equations of every row of `mode` to `consume`, block by block, on all cores."""
-        (self.mask(mode) if self.goes_by_mask(mode, stack.rank) else self.entries(mode)).feed(stack, consume)
+        self.prepared(mode, stack.rank).feed(stack, consume)
+
+    def prepared(self, mode: int, rank: int) -> ModeEntries | ModeMask:
+        return self.mask(mode) if self.goes_by_mask(mode, rank) else self.entries(mode)
 
     def goes_by_mask(self, mode: int, rank: int) -> bool:
         """Whether that is the cheaper way. A mask cannot carry weights."""

@@ -22,7 +22,7 @@ _SAMPLE = 1 << 15
 
 
 def winsorised(problem: Problem) -> Problem:
-    """The problem with wild values pulled in, for making starts: least squares would spend components on them."""
+    """The problem with wild values pulled in, for making starts, which would spend components on them."""
     low, middle, high = np.quantile(problem.values[_sampled(len(problem))], [0.1, 0.5, 0.9])
     if low == high:
         return problem

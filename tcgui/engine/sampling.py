@@ -102,9 +102,8 @@ class _Chain:
             (self.pooling + self.counts[mode]) / 2, 2 / (self.pooling + self.precision * squares)
         )
         self.slice_precisions[mode] = precisions
-        self.precision = self.random.gamma(
-            len(self.problem) / 2, 2 / (precisions @ squares + self.least_squares)
-        )
+        total = float(precisions @ squares) + self.least_squares
+        self.precision = self.random.gamma(len(self.problem) / 2, 2 / total)
 
     def _draw_prior(self, factor: Floats) -> Floats:
         """The mean and precision of a mode's rows, given the rows."""

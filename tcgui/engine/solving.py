@@ -59,7 +59,7 @@ def _triangles(
         places = entries.starts[rows, None] + np.arange(span.start, span.stop)
         present = places < entries.starts[rows + 1, None]
         design = entries.design(stack, np.where(present, places, 0)) * present[..., None]
-        triangles = np.linalg.qr(np.concatenate([triangles, design], axis=1), mode="r")
+        triangles = np.asarray(np.linalg.qr(np.concatenate([triangles, design], axis=1), mode="r"))
     return triangles
 
 

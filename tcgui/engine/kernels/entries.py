@@ -39,7 +39,7 @@ def sort_entries(
     order: Integers,
     others: Integers,
 ) -> None:
-    """A counting sort by `mode`, of the entries numbered from `first`. `places` holds each row's next place."""
+    """A counting sort by `mode`, of entries numbered from `first`. `places` holds each row's next place."""
     for entry in range(len(indices)):
         row = indices[entry, mode]
         place = places[row]
@@ -91,7 +91,7 @@ def sum_equations(
     """The packed equations of the rows whose entries begin at `starts`. `root_weights` may be empty.
 
     `scratch` has the stack's width, and BATCH + width + 1 rows of zeros. A tile is four lines of one vector
-    of [Z y]ᵀ[Z y]. A row of `tiles` places two, since one alone would leave the processor waiting for its sums.
+    of [Z y]ᵀ[Z y]. A row of `tiles` places two, since with one the processor would wait for its sums.
     Factor rows are fetched `ahead` entries early, unless that is 0.
     """
     width, modes = stack.shape[1], others.shape[1]

@@ -110,7 +110,7 @@ def store_first(builder: Any, array: Any, position: Any, vector: Any, count: Any
 
 @_instruction(types.int64)
 def element_at(builder: Any, array: Any, position: Any) -> Any:
-    """An unsigned element, without the test for a negative index that brackets would cost."""
+    """An integer that is not negative, without the test for a negative index that brackets would cost."""
     return builder.zext(builder.load(builder.gep(array, [position])), ir.IntType(64))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tcgui.data.cells import Codes, Floats
+from tcgui.data.cells import Codes, Floats, Indices, Integers
 from tcgui.engine.kernels.compiling import INTEGER, kernel, reads, writes
 from tcgui.engine.kernels.lanes import LANES, element_at, load, spread, spread_at, store, store_first, total
 
@@ -13,6 +13,16 @@ STRETCH = 4
 TABLE_ROWS = 32 * STRETCH
 FIBRES = 8
 """Multiplied by the inner factor at a time."""
+
+
+@kernel(reads("int32", 2), reads("float64"), reads("int64"), writes("float64"), writes("uint8"))
+def lay_out(indices: Indices, values: Floats, strides: Integers, filled: Floats, mask: Codes) -> None:
+    for entry in range(len(values)):
+        place = 0
+        for mode in range(len(strides)):
+            place += element_at(indices, entry * len(strides) + mode) * strides[mode]
+        filled[place] = values[entry]
+        mask[place >> 3] |= 1 << (place & 7)
 
 
 @kernel(reads("float64", 2), INTEGER, writes("float64", 2))
