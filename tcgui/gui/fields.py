@@ -54,23 +54,34 @@ class NumberField(QLineEdit):
         return _parse_number(self.text().strip(), self.accessibleName())
 
 
-class Ticks(QPushButton):
+class DropDown(QPushButton):
+    """A button with a menu, which looks like a drop-down list."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(autoDefault=False)
+        self.setProperty("role", "choice")
+        self.entries = QMenu(self)
+        self.setMenu(self.entries)
+        self.show_text(text)
+
+    def show_text(self, text: str) -> None:
+        # Qt ignores the padding of a button that has a menu.
+        self.setText(f"  {without_mnemonic(text)}")
+
+
+class Ticks(DropDown):
     """A drop-down list of names, any number of which can be ticked."""
 
     changed = Signal()
 
     def __init__(self, none: str, every: str) -> None:
-        super().__init__(autoDefault=False)
-        self.setProperty("role", "choice")
+        super().__init__(none)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(80)
         self._none, self._every = none, every
         self.names: tuple[str, ...] = ()
         self.ticked: tuple[str, ...] = ()
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill_menu)
-        self.setMenu(self._menu)
-        self.tick(())
+        self.entries.aboutToShow.connect(self._fill_menu)
 
     def offer(self, names: Sequence[str]) -> None:
         self.names = tuple(names)
@@ -79,18 +90,18 @@ class Ticks(QPushButton):
     def tick(self, names: Sequence[str]) -> None:
         before, self.ticked = self.ticked, tuple(name for name in self.names if name in names)
         text = self._every if self.ticked == self.names else ", ".join(self.ticked)
-        self.setText(without_mnemonic(text if self.ticked else self._none))
+        self.show_text(text if self.ticked else self._none)
         if self.ticked != before:
             self.changed.emit()
 
     def _fill_menu(self) -> None:
-        self._menu.clear()
-        self._menu.addAction(self._none, lambda: self.tick(()))
-        self._menu.addAction(self._every, lambda: self.tick(self.names))
-        self._menu.addSeparator()
+        self.entries.clear()
+        self.entries.addAction(self._none, lambda: self.tick(()))
+        self.entries.addAction(self._every, lambda: self.tick(self.names))
+        self.entries.addSeparator()
         for name in self.names:
             flipped = list({name} ^ set(self.ticked))
-            action = self._menu.addAction(without_mnemonic(name))
+            action = self.entries.addAction(without_mnemonic(name))
             action.triggered.connect(lambda _=False, names=flipped: self.tick(names))
             action.setCheckable(True)
             action.setChecked(name in self.ticked)
@@ -100,9 +111,9 @@ class Fold(QToolButton):
     """A heading that shows and hides what is rarely needed."""
 
     def __init__(self, text: str, content: QWidget) -> None:
-        super().__init__(
-            text=text, checkable=True, toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-        )
+        super().__init__(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setText(text)
+        self.setCheckable(True)
         self.setProperty("role", "fold")
         self._content = content
         self.toggled.connect(self._show_content)

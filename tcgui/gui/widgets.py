@@ -36,8 +36,8 @@ def icon(name: str) -> QIcon:
 
 def fading_icon(name: str) -> QIcon:
     """Fainter when disabled. Qt's own disabled icon is the brighter one on a dark ground."""
-    drawn = icon(name)
-    faded = drawn.pixmap(64)
+    plain, faded = (icon(name).pixmap(64) for _ in range(2))
+    drawn = QIcon(plain)
     with QPainter(faded) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
         painter.fillRect(faded.rect(), QColor(0, 0, 0, 90))

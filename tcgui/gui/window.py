@@ -36,7 +36,9 @@ class Window(QMainWindow):
     """Qt's own signal for the last window is not sent for one that hides itself while closing."""
 
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True, windowIcon=icon("tcgui"))
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(icon("tcgui"))
         self.document = document = Document(self)
         self.jobs = jobs = Jobs(self)
         self.form = SettingsForm(document)
@@ -124,7 +126,8 @@ class Window(QMainWindow):
         features = (
             QDockWidget.DockWidgetFeature.DockWidgetMovable | QDockWidget.DockWidgetFeature.DockWidgetClosable
         )
-        dock = QDockWidget(title, self, objectName=title, features=features)
+        dock = QDockWidget(title, self, features=features)
+        dock.setObjectName(title)
         dock.setWidget(panel)
         self.addDockWidget(area, dock)
         return dock

@@ -98,7 +98,7 @@ def test_fluorescence(user, either, tmp_path):
     assert [run.result.model.rank for run in user.document.runs] == [2, 3, 4, 5, 6, 3]
 
     user.write("Export factors", tmp_path / "loadings.xlsx")
-    sheets = pd.read_excel(tmp_path / "loadings.xlsx", sheet_name=None, index_col=0)
+    sheets = pd.read_excel(tmp_path / "loadings.xlsx", sheet_name=None, index_col=0, engine="openpyxl")
     np.testing.assert_array_equal(sheets["EmAx"].index, emission)
     assert sheets["mode 0"].shape == (before.shape[0] - 1, 3)
     assert odd not in sheets["mode 0"].index.astype(int)
@@ -119,9 +119,11 @@ def test_panel(user, either, tmp_path):
     given, filled = pd.read_csv(path, sep="\t"), pd.read_csv(tmp_path / "filled.csv")
     assert len(filled) == given["country"].nunique() * given["year"].nunique()
     assert len(given.astype({"pop": float}).merge(filled)) == len(given)
-    small = given.groupby("country")["pop"].agg(["min", "max", "size"]).query("max < 1e6 and size > 5")
-    people = filled.join(small, on="country", how="inner")
-    assert people["pop"].between(people["min"] / 1.5, people["max"] * 1.5).mean() > 0.95
+    people, fills = (table.pivot(index="year", columns="country", values="pop") for table in (given, filled))
+    small = people.loc[:, people.max() < 1e6]
+    between_censuses = np.exp(np.log(small).interpolate("index", limit_area="inside")).where(small.isna())
+    misses = (fills / between_censuses - 1).abs().to_numpy()
+    assert np.nanmedian(misses) < 0.03 and np.nanquantile(misses, 0.95) < 0.25
 
     user.write("Export report", tmp_path / "report.html")
     assert path.name in (tmp_path / "report.html").read_text("utf-8")

@@ -105,9 +105,10 @@ class Opening(QObject):
         )
 
     def load(self, path: Path, then: Callable[[list[OpenDataset]], object]) -> None:
-        self._jobs.start(
-            f"Opening {path.name}", lambda: _with_edits(loading(path)), lambda loaded: then(self._add(loaded))
-        )
+        def done(loaded: _Loaded) -> None:
+            then(self._add(loaded))
+
+        self._jobs.start(f"Opening {path.name}", lambda: _with_edits(loading(path)), done)
 
     def _route(self, recipe: Recipe, choose: bool, kinds: dict[Path, FileKind | None]) -> None:
         begin = self._ask if choose else self._read

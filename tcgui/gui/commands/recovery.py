@@ -88,10 +88,10 @@ class Recovery(QObject):
             return
         if self._lock.isLocked() or self._lock.tryLock(0):
             self._background.run(
-                lambda: saving(unsaved, copy, overwrite=True), lambda _: self._drop_inherited(), _log_failure
+                lambda: saving(unsaved, copy, overwrite=True), self._drop_inherited, _log_failure
             )
 
-    def _drop_inherited(self) -> None:
+    def _drop_inherited(self, _: None = None) -> None:
         while self._inherited:
             copy, lock = self._inherited.pop()
             copy.unlink(missing_ok=True)

@@ -126,9 +126,8 @@ class DropDialog(EditDialog):
             parent, document, "Drop indices", "Remove whole slices, such as an outlying sample.", "Drop"
         )
         self.mode = self.mode_choice("Mode", "The mode to drop indices from.", mode)
-        self.table = QTableView(
-            selectionBehavior=QAbstractItemView.SelectionBehavior.SelectRows, showGrid=False
-        )
+        self.table = QTableView(showGrid=False)
+        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         explain(self.table, "Indices", "Choose the ones to drop: drag, or hold Ctrl or Shift, for several.")
         self.table.setTabKeyNavigation(False)
         self.table.setFixedHeight(170)

@@ -56,7 +56,9 @@ class ReorderDialog(EditDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent, document, "Reorder the modes", "Exports follow this order.", "Reorder")
         self._names = tuple(axis.name for axis in self.observations.axes)
-        self.modes = QListWidget(dragDropMode=QAbstractItemView.DragDropMode.InternalMove, maximumHeight=130)
+        self.modes = QListWidget()
+        self.modes.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        self.modes.setMaximumHeight(130)
         explain(self.modes, "Modes", "Drag a mode to its new place, or use the buttons.")
         self.modes.ensurePolished()
         self.modes.addItems(self._names)

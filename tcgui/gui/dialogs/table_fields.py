@@ -45,7 +45,9 @@ class ColumnTable(QTableWidget):
     role_chosen = Signal(str, object)
 
     def __init__(self) -> None:
-        super().__init__(editTriggers=QAbstractItemView.EditTrigger.NoEditTriggers, tabKeyNavigation=False)
+        super().__init__()
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setTabKeyNavigation(False)
         explain(self, "First rows", "The start of the table, as it is being read.")
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setWordWrap(False)

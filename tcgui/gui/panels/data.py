@@ -23,6 +23,7 @@ from tcgui.data.edits import Edit
 from tcgui.gui.actions import MODE_DIALOGS
 from tcgui.gui.commands.editing import Editing
 from tcgui.gui.document import Document, OpenDataset
+from tcgui.gui.fields import DropDown
 from tcgui.gui.labelling import adopting, likely_labels
 from tcgui.gui.widgets import (
     STRETCH,
@@ -54,11 +55,10 @@ class DataPanel(QWidget):
         self._document, self._editing = document, editing
         self.open = action_button(actions["open"])
         self.open.setMinimumHeight(32)
-        self.datasets = QListWidget(
-            contextMenuPolicy=Qt.ContextMenuPolicy.ActionsContextMenu,
-            horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff,
-            textElideMode=Qt.TextElideMode.ElideMiddle,
-        )
+        self.datasets = QListWidget()
+        self.datasets.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.datasets.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.datasets.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         explain(self.datasets, "Datasets", "The open datasets. A dot marks unsaved work.")
         self.datasets.addActions([actions["read_again"], actions["close"]])
         self.datasets.currentRowChanged.connect(self._choose)
@@ -67,12 +67,9 @@ class DataPanel(QWidget):
         self._summary.setVerticalSpacing(3)
         self._modes.setSpacing(0)
         self.prepare = explain(
-            QPushButton("Prepare"), "Prepare", "Edits never change your file, and can be undone."
+            DropDown("Prepare"), "Prepare", "Edits never change your file, and can be undone."
         )
-        self.prepare.setProperty("role", "choice")
-        menu = QMenu(self)
-        menu.addActions(edits)
-        self.prepare.setMenu(menu)
+        self.prepare.entries.addActions(edits)
         history = [_tool(actions[name]) for name in ("undo", "redo")]
         self._again = action_button(actions["read_again"], "link", "Reading options…")
         details = column(
@@ -184,7 +181,8 @@ class DataPanel(QWidget):
     def _edit_row(self, edit: Edit) -> QHBoxLayout:
         text = label(edit.description if edit.origin is None else f"Done on opening: {edit.description}")
         text.setMinimumWidth(60)
-        withdraw = QToolButton(icon=icon("close"))
+        withdraw = QToolButton()
+        withdraw.setIcon(icon("close"))
         withdraw.clicked.connect(lambda: self._editing.withdraw(edit))
         line = row(
             text, explain(withdraw, f"Undo: {edit.description}", "Undo this edit and keep the others.")
@@ -194,6 +192,7 @@ class DataPanel(QWidget):
 
 
 def _tool(action: QAction) -> QToolButton:
-    tool = QToolButton(accessibleName=action.iconText())
+    tool = QToolButton()
+    tool.setAccessibleName(action.iconText())
     tool.setDefaultAction(action)
     return tool

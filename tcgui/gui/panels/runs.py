@@ -16,7 +16,9 @@ _STALE_HELP = "The data have been edited since this run was made."
 
 class RunList(QTreeWidget):
     def __init__(self, document: Document) -> None:
-        super().__init__(rootIsDecorated=False, contextMenuPolicy=Qt.ContextMenuPolicy.ActionsContextMenu)
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._document = document
         explain(self, "Runs", "Every completion of this dataset. Choose one to look at it or export it.")
         self.setHeaderLabels(["Run", "Error"])

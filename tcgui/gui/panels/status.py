@@ -18,7 +18,8 @@ class StatusBar(QStatusBar):
         self.message = label(wrap=False)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.message.setIndent(6)
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress", maximumWidth=200)
+        self._bar = explain(QProgressBar(textVisible=False), "Progress", "How far the job has got.")
+        self._bar.setMaximumWidth(200)
         self.cancel = explain(
             button("Cancel", jobs.cancel, "link"), "Cancel", "Stop this job. Nothing is lost."
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pkgutil
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -29,9 +29,8 @@ TABS = {
 
 def view_class(name: str) -> Callable[[Document], DocumentView]:
     """Importing a view makes no Qt object, so a worker may do it ahead of time."""
-    kind: Callable[[Document], DocumentView]
     kind = pkgutil.resolve_name(f"tcgui.gui.views.{name.lower()}:{name}View")
-    return kind
+    return cast("Callable[[Document], DocumentView]", kind)
 
 
 def _banner(sign: str, text: str, *controls: QWidget) -> QWidget:
@@ -81,7 +80,8 @@ class _Page(QWidget):
 
 class Tabs(QTabWidget):
     def __init__(self, document: Document, actions: Mapping[str, QAction]) -> None:
-        super().__init__(accessibleName="Views")
+        super().__init__()
+        self.setAccessibleName("Views")
         self._document = document
         self._pages = {name: _Page(document, name, actions) for name in TABS}
         self._following = False
