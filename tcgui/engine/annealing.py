@@ -41,7 +41,7 @@ def annealed(
         for mode in range(problem.ndim):
             squares = descent.update(mode, measure=(damping, mode) == (_DAMPING[-1], problem.ndim - 1))
             factor = descent.stack.factor(mode)
-            norms = np.sqrt(descent.stack.squared_norms(mode))
+            norms = np.sqrt(descent.stack.squared_norms()[mode])
             if (dead := norms <= _VANISHED).any():
                 revived = random.random((len(factor), dead.sum()))
                 norms[dead] = _REVIVED * norm

@@ -143,9 +143,9 @@ class Descent:
 
     def _balance(self) -> None:
         """Give each component one norm in all free modes: the same tensor for the least ridge penalty."""
-        squares = np.array([self.stack.squared_norms(mode) for mode in self.free])
+        squares = self.stack.squared_norms().take(self.free, axis=0)
         logs = np.log(np.maximum(squares, _TINY)) / 2
-        even = logs.mean(axis=0)
+        even = logs.sum(axis=0) / len(logs)
         # A dying component is put out of its way before it reaches the slow subnormal numbers.
         alive = (even > _LOG_VANISHED / len(logs) + min(0.0, even.max())) & (squares.min(axis=0) >= _TINY)
         scales = np.ones((len(logs), self.stack.array.shape[1]))
@@ -155,7 +155,7 @@ class Descent:
             np.multiply(self.stack.rows(mode), scale, out=self.stack.rows(mode))
 
     def _penalty(self) -> float:
-        penalty = self.ridge * sum(self.stack.squared_norms(mode).sum() for mode in range(self.problem.ndim))
+        penalty = self.ridge * self.stack.squared_norms().sum()
         for mode, neighbours in self.neighbours.items():
             penalty += (neighbours.roughness(self.stack.factor(mode)) * self._norm_products({mode})).sum()
         return float(penalty) / 2
@@ -169,5 +169,4 @@ class Descent:
         return ridges
 
     def _norm_products(self, without: set[int]) -> Floats:
-        norms = [self.stack.squared_norms(mode) for mode in range(self.problem.ndim) if mode not in without]
-        return math.prod(norms, start=np.ones(self.stack.rank))
+        return np.asarray(np.delete(self.stack.squared_norms(), list(without), axis=0).prod(axis=0))

@@ -11,6 +11,7 @@ import numpy as np
 
 from tcgui.data.cells import Floats, Integers
 from tcgui.engine.kernels.lanes import aligned_zeros, padded
+from tcgui.engine.kernels.rows import add_squares
 from tcgui.engine.parallel import checked_spans
 from tcgui.progress import check_cancelled
 
@@ -58,11 +59,12 @@ class FactorStack:
                 np.multiply(self.factor(mode)[rows], unit, out=copy[rows])
         return copies
 
-    def squared_norms(self, mode: int) -> Floats:
+    def squared_norms(self) -> Floats:
+        """A row for each mode, and a column for each component."""
         check_cancelled()
-        rows = self.rows(mode)
-        norms: Floats = np.einsum("ir,ir->r", rows, rows)
-        return norms[: self.rank]
+        sums = np.zeros((len(self.offsets) - 1, self.array.shape[1]))
+        add_squares(self.array, self.offsets, sums)
+        return sums[:, : self.rank]
 
     def copy(self) -> FactorStack:
         copy = FactorStack(aligned_zeros(*self.array.shape), self.offsets, self.rank)

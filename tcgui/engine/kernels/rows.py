@@ -1,8 +1,8 @@
-"""Kernels that turn packed equations into factor rows."""
+"""Kernels that work on factor rows and their packed equations."""
 
 from __future__ import annotations
 
-from tcgui.data.cells import Flags, Floats
+from tcgui.data.cells import Flags, Floats, Integers
 from tcgui.engine.kernels.compiling import INTEGER, kernel, reads, writes
 from tcgui.engine.kernels.lanes import LANES, load, root, spread, store
 
@@ -121,3 +121,14 @@ def multiply_grams(equations: Floats, rows: Floats, products: Floats) -> None:
                 products[row, column] += term * element
             products[row, line] = product
             position += line + 1
+
+
+@kernel(reads("float64", 2), reads("int64"), writes("float64", 2))
+def add_squares(stack: Floats, offsets: Integers, sums: Floats) -> None:
+    """Add the squares of each mode's rows to its row of `sums`."""
+    width = stack.shape[1]
+    for mode in range(len(sums)):
+        for row in range(offsets[mode], offsets[mode + 1]):
+            for column in range(0, width, LANES):
+                at, elements = mode * width + column, load(stack, row * width + column)
+                store(sums, at, load(sums, at) + elements * elements)
