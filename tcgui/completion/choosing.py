@@ -10,13 +10,13 @@ from itertools import islice
 import numpy as np
 
 from tcgui.completion.depth import balanced_error, fibres_of
-from tcgui.completion.jobs import running_all
+from tcgui.completion.jobs import running_together
 from tcgui.completion.refinement.blend import Blend
 from tcgui.completion.refinement.means import slice_means
 from tcgui.completion.settings import Settings, Warp
 from tcgui.completion.split import FittedSplit, Split
 from tcgui.completion.transform import TransformChoice
-from tcgui.data.cells import Floats
+from tcgui.data.cells import Codes, Floats
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
 from tcgui.engine.sampling import gibbs
@@ -28,8 +28,8 @@ _SKIPPED, _KEPT = 6, 8
 _UNEVEN = 3.0
 _WIDE = 30.0
 _FEWEST_TO_SCALE = 10
-_RELATIVE_WEIGHT = 0.25
-_HANDICAP = {"none": 1.0, "sqrt": 1.02, "log": 1.2}
+_RELATIVE_WEIGHT = 0.3
+_HANDICAP = {"none": 1.0, "sqrt": 1.02, "log": 1.08}
 _SCALING_HANDICAP = 1.2
 """Kriging learns much of what these transforms give a quick fit, so they must win clearly."""
 
@@ -43,7 +43,7 @@ def choosing_transform(
         return choices[0]
     ordered = splits[0].ordered
     jobs = [partial(_scoring, splits, choice, ordered, settings.seed) for choice in choices]
-    scores = np.array((yield from running_all(jobs, executor)))
+    scores = np.array((yield from running_together(jobs, executor)))
     scores *= [_HANDICAP[choice.warp] * _SCALING_HANDICAP ** len(choice.scale_modes) for choice in choices]
     return choices[int(np.nan_to_num(scores, nan=np.inf).argmin())]
 
@@ -83,7 +83,6 @@ def _most_uneven_mode(observations: Observations, values: Floats) -> int | None:
 def _scoring(
     splits: Sequence[Split], choice: TransformChoice, ordered: Sequence[int], seed: int
 ) -> Task[float]:
-    """A geometric mean of the RMSE and, for the sake of small values, the error relative to each."""
     yield Progress("Choosing the units to fit in", 0.0)
     folds = [split.under(choice) for split in splits]
     estimates = [_quick_estimates(fold, ordered, seed) for fold in folds]
@@ -93,18 +92,22 @@ def _scoring(
         np.concatenate([split.kinds for split in splits]),
     )
     blend = Blend.fit({str(number): part for number, part in enumerate(errors)}, kinds, holes)
-    absolute, relative = [], []
+    misses, measured = [], []
     for parts, fold in zip(estimates, folds, strict=True):
         split, tuning = fold.split, fold.split.tuning
         mixed = blend.mixed(dict(zip(blend.names, parts, strict=True)), split.kinds)
-        predicted = fold.transform.inverse(mixed, tuning.cells)
         spread = split.units.spread[split.units.slice_of(tuning.cells)]
-        absolute.append((predicted - tuning.values) / spread)
-        relative.append(
-            np.abs(predicted - tuning.values) / (np.abs(tuning.values) + np.abs(predicted) + 1e-4 * spread)
-        )
-    error = balanced_error(np.concatenate(absolute), kinds)
-    return float(error ** (1 - _RELATIVE_WEIGHT) * np.concatenate(relative).mean() ** _RELATIVE_WEIGHT)
+        misses.append((fold.transform.inverse(mixed, tuning.cells) - tuning.values) / spread)
+        measured.append(tuning.values / spread)
+    return _score(np.concatenate(misses), np.abs(np.concatenate(measured)), kinds)
+
+
+def _score(errors: Floats, sizes: Floats, kinds: Codes) -> float:
+    """A geometric mean of the RMSE and of the relative error of the small values, which RMSE cannot see."""
+    small = np.flatnonzero(sizes)
+    small = small[np.argsort(sizes[small])[: len(small) // 10 + 10]]
+    relative = np.median(np.abs(errors[small]) / sizes[small]) if len(small) else 1.0
+    return float(balanced_error(errors, kinds) ** (1 - _RELATIVE_WEIGHT) * relative**_RELATIVE_WEIGHT)
 
 
 def _quick_estimates(fold: FittedSplit, ordered: Sequence[int], seed: int) -> Floats:

@@ -72,7 +72,7 @@ def completing(
         if not rehearsal.attempts:
             return result
         yield Progress("Refining the fills", end, result)
-        return (yield from between(end, 1, refining(result, rehearsal.attempts)))
+        return (yield from between(end, 1, refining(result, rehearsal.attempts, executor)))
 
 
 def _fitting(

@@ -25,6 +25,8 @@ _PENALTY = 3.0
 _CROSS_FITS = 4
 _MOST_CELLS = 12_000
 _PRIOR_RESIDUALS = 2
+_FEW_SLICES = 5
+"""So few are often different quantities, each with errors of its own."""
 _FEWEST_OF_A_KIND = 300
 
 
@@ -57,7 +59,7 @@ class Surroundings:
         disagreement: Floats | None,
     ) -> Floats:
         size = np.arcsinh(np.abs(estimates) / self.typical_size)
-        columns = [size, np.minimum(size, 1), np.maximum(size, 2.5)]
+        columns = [size, size * (estimates < 0), np.minimum(size, 1), np.maximum(size, 2.5)]
         if disagreement is not None:
             columns.append(np.log(disagreement / self.typical_size + 1e-9))
         for mode, counts in enumerate(observations.counts):
@@ -66,6 +68,8 @@ class Surroundings:
             mean_count = len(observations) / len(counts)
             columns += [self.noise[mode][along], np.log((counts[along] + 1) / mean_count)]
             columns += [empty, steps, depth.outside[:, mode] * (steps + 1)]
+            if len(counts) <= _FEW_SLICES:
+                columns += [along == index for index in range(len(counts))]
         return np.column_stack(columns)
 
 

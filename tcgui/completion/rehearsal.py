@@ -10,7 +10,7 @@ from functools import partial
 from tcgui.completion.assessment import Assessment, Attempt, assess
 from tcgui.completion.choosing import choosing_transform
 from tcgui.completion.fitting import Fitter
-from tcgui.completion.jobs import running_all
+from tcgui.completion.jobs import running_together
 from tcgui.completion.records import Search
 from tcgui.completion.search import Path
 from tcgui.completion.settings import Settings
@@ -55,7 +55,7 @@ def rehearsing(
         )
     choice = yield from between(0.05, 0.3, choosing_transform(splits, settings, executor))
     folds = [split.under(choice) for split in splits]
-    path = Path(folds, fitter.roughly(3e-3, 10), ridge)
+    path = Path(folds, fitter.roughly(3e-3, 10), ridge, executor)
     chosen = yield from between(0.3, 1, path.searching(_RANKS, 2))
     attempts = [Attempt(fold, model) for fold, model in zip(folds, chosen.models, strict=True)]
     point, assessment = chosen.point, assess(attempts, settings)
@@ -80,7 +80,7 @@ def _at_rank(
     fitter, search = Fitter.of(settings, folds[0].split.training), None
     starts: Sequence[Sequence[CPModel | int]] = [range(min(settings.starts, 2))] * len(folds)
     if ridge is None:
-        path = Path(folds, fitter.roughly(1e-3, 25), None)
+        path = Path(folds, fitter.roughly(1e-3, 25), None, executor)
         chosen = yield from between(0.05, 0.6, path.searching([rank], 1))
         ridge, search, starts = chosen.point.ridge, path.record(chosen), [[model] for model in chosen.models]
     rough = fitter.roughly(1e-4, fitter.max_sweeps)
@@ -88,7 +88,7 @@ def _at_rank(
         partial(_fitting_quietly, fold, rough, rank, ridge, own)
         for fold, own in zip(folds, starts, strict=True)
     ]
-    models = yield from between(0.6, 1, running_all(jobs, executor))
+    models = yield from between(0.6, 1, running_together(jobs, executor))
     attempts = [Attempt(fold, model) for fold, model in zip(folds, models, strict=True)]
     return Rehearsal(folds[0].transform, rank, ridge, search, models[0], assess(attempts, settings))
 

@@ -184,4 +184,4 @@ class Result:
         answers = [
             self.transform.inverse(model.at(cells), cells) for model in (self.model, *self.verdict.rivals)
         ]
-        return np.asarray(np.ptp(answers, axis=0) > allowed)
+        return np.asarray(self.cp_share * np.ptp(answers, axis=0) > allowed)

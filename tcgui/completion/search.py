@@ -5,18 +5,21 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from tcgui.completion.depth import balanced_error
 from tcgui.completion.fitting import Fitter
+from tcgui.completion.jobs import running_together
 from tcgui.completion.records import PathPoint, Search
 from tcgui.completion.split import FittedSplit
-from tcgui.engine.model import CPModel
+from tcgui.engine.model import CPModel, Sweep
 from tcgui.engine.problem import Problem
 from tcgui.engine.starts import grown
-from tcgui.progress import Progress, Task
+from tcgui.progress import Progress, Task, between
 
 _RIDGE_STEP = 3.0
 _MOST_RIDGE_STEPS = 30
@@ -43,9 +46,12 @@ def strong_ridge(problem: Problem) -> float:
 
 
 class Path:
-    def __init__(self, splits: Sequence[FittedSplit], fitter: Fitter, ridge: float | None) -> None:
+    def __init__(
+        self, splits: Sequence[FittedSplit], fitter: Fitter, ridge: float | None, executor: Executor | None
+    ) -> None:
         """With a `ridge`, only the rank is chosen."""
         self._splits, self._fitter, self._given_ridge = splits, fitter, ridge
+        self._executor = executor
         self._points: list[PathPoint] = []
 
     def searching(self, ranks: Sequence[int], patience: int) -> Task[Candidate]:
@@ -70,7 +76,7 @@ class Path:
     ) -> Task[Candidate]:
         best, idle = None, 0
         for _ in range(_MOST_RIDGE_STEPS if self._given_ridge is None else 1):
-            here = self._visit(models, rank, ridge)
+            here = yield from between(fraction, fraction, self._visiting(models, rank, ridge))
             yield Progress(f"Trying rank {rank} with ridge {ridge:.3g}", fraction, self.record())
             best, idle = (here, 0) if best is None or here.beats(best) else (best, idle + 1)
             if idle == patience:
@@ -79,15 +85,23 @@ class Path:
         assert best is not None
         return best
 
-    def _visit(self, starts: Sequence[CPModel], rank: int, ridge: float) -> Candidate:
-        fitter, models, training, errors = self._fitter, [], [], []
-        for split, start in zip(self._splits, starts, strict=True):
-            start = CPModel(grown(split.problem, start.factors, rank, fitter.seed, fitter.nonnegative))
-            (last,) = deque(fitter.sweeps(split.problem, start, ridge), maxlen=1)
+    def _visiting(self, starts: Sequence[CPModel], rank: int, ridge: float) -> Task[Candidate]:
+        folds = self._splits
+        jobs = [
+            partial(_stepping, fold.problem, self._fitter, start, rank, ridge)
+            for fold, start in zip(folds, starts, strict=True)
+        ]
+        models, training, errors = [], [], []
+        for fold, last in zip(folds, (yield from running_together(jobs, self._executor)), strict=True):
             models.append(CPModel(last.factors))
-            training.append(last.rmse / split.spread)
-            errors.append((models[-1].at(split.split.tuning.cells) - split.targets) / split.spread)
-        kinds = np.concatenate([split.split.kinds for split in self._splits])
-        error = balanced_error(np.concatenate(errors), kinds)
+            training.append(last.rmse / fold.spread)
+            errors.append((models[-1].at(fold.split.tuning.cells) - fold.targets) / fold.spread)
+        error = balanced_error(np.concatenate(errors), np.concatenate([fold.split.kinds for fold in folds]))
         self._points.append(PathPoint(rank, ridge, float(np.mean(training)), error))
         return Candidate(self._points[-1], tuple(models))
+
+
+def _stepping(problem: Problem, fitter: Fitter, start: CPModel, rank: int, ridge: float) -> Task[Sweep]:
+    yield Progress(f"Trying rank {rank} with ridge {ridge:.3g}")
+    start = CPModel(grown(problem, start.factors, rank, fitter.seed, fitter.nonnegative))
+    return deque(fitter.sweeps(problem, start, ridge), maxlen=1)[0]

@@ -12,7 +12,7 @@ from tcgui.data.observations import Observations
 _MOST_UNITS = 200
 _FEWEST_IN_UNIT = 5
 # Slices of one quantity, such as large and small customers, form a continuum. Quantities lie apart.
-_APART = 8.0
+_APART = 20.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ from tcgui.completion.refinement.kriging import Holes, Kriged, first_covariance,
 from tcgui.completion.refinement.multilinear import expanded
 from tcgui.data.cells import Codes, Flags, Floats
 from tcgui.data.observations import Observations
+from tcgui.engine.model import CPModel
 from tcgui.engine.problem import Problem
 from tcgui.engine.sampling import Draw, gibbs
 from tcgui.engine.starts import default_ridge, start_factors
@@ -44,6 +45,7 @@ class Canvas:
 
     observations: Observations
     problem: Problem
+    model: CPModel
     level: Level
     seed: int
 

@@ -1,0 +1,113 @@
+"""Make every part on each fold, weigh the parts on the tuning cells, and make them again on all the data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from tcgui.completion.assessment import Attempt
+from tcgui.completion.fills import CP_PART, Refinement
+from tcgui.completion.jobs import running_together
+from tcgui.completion.refinement.blend import Blend
+from tcgui.completion.refinement.canvas import Canvas, Level
+from tcgui.completion.refinement.means import MEANS_PART, slice_means
+from tcgui.completion.refinement.multilinear import expanded
+from tcgui.completion.refinement.refined import Refined, described, weighed
+from tcgui.completion.settings import Settings
+from tcgui.data.cells import Floats, Indices
+from tcgui.data.observations import Observations
+from tcgui.engine.model import CPModel
+from tcgui.engine.parallel import map_blocks
+from tcgui.engine.problem import Problem
+from tcgui.engine.sampling import Draw
+from tcgui.progress import Progress, Task, between
+
+SAMPLED_PART = "Bayesian average"
+KRIGED_PART = "Kriging"
+
+_RANK = 20
+_DRAWS, _FINAL_DRAWS = (16, 32), (2, 22)
+"""Skipped, and kept."""
+_ROUNDS, _FINAL_ROUNDS = 7, 4
+_OUTLYING = 8.0
+
+Parts = dict[str, Floats]
+
+
+def refining_on_canvas(
+    attempts: Sequence[Attempt],
+    observations: Observations,
+    problem: Problem,
+    model: CPModel,
+    settings: Settings,
+    executor: Executor | None,
+) -> Task[Refined]:
+    folds = [attempt.fitted for attempt in attempts]
+    level, ordered = Level.of(folds[0].values), folds[0].split.ordered
+
+    def canvas_of(entries: Observations, values: Problem, fit: CPModel) -> Canvas:
+        return Canvas(entries, _tamed(values, fit) if settings.robust else values, fit, level, settings.seed)
+
+    def estimate(fold: int, name: str, cells: Indices) -> Floats:
+        return tried[fold][name][*cells.T]
+
+    canvases = [canvas_of(each.fitted.split.training, each.fitted.problem, each.model) for each in attempts]
+    jobs = [partial(_sketching, canvas, _RANK, _DRAWS, ordered) for canvas in canvases]
+    tried, draws = zip(*(yield from between(0, 0.2, running_together(jobs, executor))), strict=True)
+    rough = weighed(folds, tried[0], estimate)
+    more_jobs = [
+        partial(canvas.kriging, rough.mixed(parts, canvas.kinds), draw, _ROUNDS)
+        for canvas, parts, draw in zip(canvases, tried, draws, strict=True)
+    ]
+    kriged = yield from between(0.2, 0.7, running_together(more_jobs, executor))
+    for parts, own in zip(tried, kriged, strict=True):
+        parts[KRIGED_PART] = own.mean
+    blend = weighed(folds, tried[0], estimate)
+
+    whole = canvas_of(observations, problem, model)
+    final, _ = yield from between(0.7, 0.8, _sketching(whole, draws[0], _FINAL_DRAWS, ordered))
+    task = whole.kriging(kriged[0].mean, kriged[0].covariance, _FINAL_ROUNDS)
+    final[KRIGED_PART] = (yield from between(0.8, 1, task)).mean
+    blended = [_blended(blend, parts, canvas) for parts, canvas in zip(tried, canvases, strict=True)]
+    return Refined(
+        [replace(attempt, refinement=own) for attempt, own in zip(attempts, blended, strict=True)],
+        _blended(blend, final, whole),
+        described(blend, folds[0], estimate),
+    )
+
+
+def _tamed(problem: Problem, model: CPModel) -> Problem:
+    """Outliers take the values that a robust model gives them: the other parts would follow them."""
+    fitted = problem.predict(model.factors)
+    errors = np.abs(problem.values - fitted)
+    return problem.with_values(np.where(errors > _OUTLYING * np.median(errors), fitted, problem.values))
+
+
+def _sketching(
+    canvas: Canvas, start: int | Draw, draws: tuple[int, int], ordered: Sequence[int]
+) -> Task[tuple[Parts, Draw]]:
+    """The parts that kriging starts from."""
+    yield Progress("Averaging over likely models", 0.0)
+    average, last = canvas.sampled(start, *draws)
+    parts = {
+        CP_PART: expanded(canvas.model.factors),
+        SAMPLED_PART: average,
+        MEANS_PART: expanded(slice_means(canvas.problem).factors),
+    }
+    lines = map_blocks(lambda mode: canvas.interpolated(mode, average), ordered)
+    names = (f"Lines along {canvas.observations.axes[mode].name}" for mode in ordered)
+    return parts | dict(zip(names, lines, strict=True)), last
+
+
+def _blended(blend: Blend, parts: Parts, canvas: Canvas) -> Refinement:
+    estimates = blend.mixed(parts, canvas.kinds)
+    for mode, counts in enumerate(canvas.observations.counts):
+        # Only the CP model knows of the smoothness that may bridge an empty slice.
+        empty = (slice(None),) * mode + (counts == 0,)
+        estimates[empty] = parts[CP_PART][empty]
+    squares = [(parts[name] - estimates) ** 2 for name in (CP_PART, SAMPLED_PART, KRIGED_PART)]
+    return Refinement(estimates, np.sqrt(np.mean(squares, axis=0)).astype(np.float32))

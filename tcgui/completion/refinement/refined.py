@@ -1,0 +1,58 @@
+"""What either way of refining hands back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcgui.completion.assessment import Attempt, relative_error
+from tcgui.completion.fills import Refinement
+from tcgui.completion.records import Part
+from tcgui.completion.refinement.blend import Blend
+from tcgui.completion.split import FittedSplit
+from tcgui.data.cells import Codes, Floats, Indices
+
+Estimator = Callable[[int, str, Indices], Floats]
+"""A fold's number, a part's name and some cells give that part's estimates there."""
+
+
+@dataclass(frozen=True, eq=False)
+class Refined:
+    attempts: list[Attempt]
+    refinement: Refinement
+    """Of the fit to all the data."""
+    parts: tuple[Part, ...]
+
+
+def weighed(
+    folds: Sequence[FittedSplit], names: Iterable[str], estimate: Estimator, kinds: Codes | None = None
+) -> Blend:
+    """The blend for the tuning cells of all the folds. `kinds` takes the place of their own."""
+    errors = {
+        name: np.concatenate(
+            [
+                estimate(number, name, fold.split.tuning.cells) - fold.targets
+                for number, fold in enumerate(folds)
+            ]
+        )
+        for name in names
+    }
+    own_kinds, holes = (
+        np.concatenate([fold.split.kinds for fold in folds]),
+        np.concatenate([fold.split.holes for fold in folds]),
+    )
+    return Blend.fit(errors, own_kinds if kinds is None else kinds, holes)
+
+
+def described(blend: Blend, first: FittedSplit, estimate: Estimator) -> tuple[Part, ...]:
+    split, cells = first.split, first.split.test.cells
+    return tuple(
+        Part(
+            name,
+            share,
+            relative_error(split, split.test, first.transform.inverse(estimate(0, name, cells), cells)),
+        )
+        for name, share in blend.shares.items()
+    )
