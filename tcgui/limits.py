@@ -21,9 +21,13 @@ def readable_size(size: float) -> str:
     return f"{size:.3g} {unit}"
 
 
+def free_memory() -> int:
+    return int(psutil.virtual_memory().available)
+
+
 def require_memory(size: float, purpose: str, advice: str = "") -> None:
     """Refuse `purpose` (a noun phrase) if it needs more bytes than are free."""
-    free = psutil.virtual_memory().available
+    free = free_memory()
     if size > free:
         message = f"{purpose} needs {readable_size(size)} of memory, and {readable_size(free)} is free."
         raise InputError(f"{message} {advice}".strip())
