@@ -104,8 +104,10 @@ def coarsest(
 ) -> NDArray[np.datetime64]:
     """The times in the first of `units` that holds them all. Days never become months or years."""
     own = np.datetime_data(times.dtype)[0]
-    casts = (times.astype(f"M8[{unit}]") for unit in units if unit == own or unit not in ("Y", "M"))
-    return next((cast for cast in casts if ((cast == times) | np.isnat(times)).all()), times)
+    casts = (
+        times.astype(f"M8[{unit}]", copy=False) for unit in units if unit == own or unit not in ("Y", "M")
+    )
+    return next((cast for cast in casts if cast is times or ((cast == times) | np.isnat(times)).all()), times)
 
 
 def _spelled(labels: NDArray[Any]) -> NDArray[np.str_]:

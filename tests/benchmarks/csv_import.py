@@ -33,8 +33,14 @@ def tables(rows):
         "value": values,
     }
     yield "labels and times", pa.table(labelled)
-    yield "numbers, shuffled", pa.table({"a": station, "b": step, "c": kind, "value": values}).take(
-        random.permutation(rows)
+    yield (
+        "numbers, shuffled",
+        pa.table({"a": station, "b": step, "c": kind, "value": values}).take(random.permutation(rows)),
+    )
+    seconds = np.datetime64("2024-01-01T00:00:00") + np.arange(rows)
+    yield (
+        "wide, distinct times",
+        pa.table({"time": seconds, "a": values, "b": values[::-1], "c": values.round(1)}),
     )
 
 
@@ -52,15 +58,15 @@ def with_pandas(path):
 
 
 def main(rows):
-    print(f"{f'{rows:,} rows':<20}{'tcgui':>8}{'pandas':>9}{'ratio':>7}{'longest step':>14}")
+    print(f"{f'{rows:,} rows':<22}{'tcgui':>8}{'pandas':>9}{'ratio':>7}{'longest step':>14}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "long.csv"
         for name, table in tables(rows):
             pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none"))
             observations, ours, step = min((imported(path) for _ in range(2)), key=lambda run: run[1])
-            assert len(observations) == rows and observations.ndim == 3
+            assert len(observations) in (rows, 3 * rows)
             theirs = min(with_pandas(path) for _ in range(2))
-            print(f"{name:<20}{ours:>7.2f}s{theirs:>8.2f}s{ours / theirs:>7.2f}{step:>13.2f}s")
+            print(f"{name:<22}{ours:>7.2f}s{theirs:>8.2f}s{ours / theirs:>7.2f}{step:>13.2f}s")
 
 
 if __name__ == "__main__":

@@ -7,64 +7,17 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tcgui.data.cells import Flags, Integers
+from tcgui.data.cells import Flags
+from tcgui.files.tables.coded import MOST_PYTHON_TEXTS, ArrowTexts, Cells, Coded
 from tcgui.progress import check_cancelled
-
-Cells: TypeAlias = Any
-"""An Arrow array, chunked or not."""
 
 _SAMPLE_SIZE = 1000
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—‐−", "''\"\"----")
-
-
-@dataclass(frozen=True, eq=False)
-class Coded:
-    texts: list[str]
-    """Each distinct text, in order of first appearance."""
-    codes: Integers
-    """For each row, its place in `texts`."""
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    def respelled(self, texts: Sequence[str]) -> Coded:
-        """With another text for each of its own. Those that now agree become one."""
-        distinct = dict.fromkeys(texts)
-        if len(distinct) == len(texts):
-            return Coded(list(texts), self.codes)
-        places = {text: place for place, text in enumerate(distinct)}
-        return Coded(list(distinct), np.array([places[text] for text in texts], np.int32)[self.codes])
-
-    def first_row(self, code: int) -> int:
-        return int((self.codes == code).argmax())
-
-    @cached_property
-    def blank(self) -> Flags:
-        if "" not in self.texts:
-            return np.zeros(len(self.codes), np.bool_)
-        return np.asarray(self.codes == self.texts.index(""))
-
-    def filled_down(self) -> Coded:
-        """With each blank taking the label above it."""
-        if "" not in self.texts or self.blank[0]:
-            return self
-        above = np.maximum.accumulate(np.where(self.blank, 0, np.arange(len(self.codes))))
-        return self.at(above)
-
-    def at(self, rows: Integers | slice) -> Coded:
-        """These rows, and only the texts that they use."""
-        codes, used = self.codes[rows], np.zeros(len(self), np.bool_)
-        used[codes] = True
-        if used.all():
-            return Coded(self.texts, codes)
-        texts = [text for text, is_used in zip(self.texts, used, strict=True) if is_used]
-        return Coded(texts, (used.cumsum(dtype=np.int32) - 1)[codes])
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +42,18 @@ class Column:
     @cached_property
     def coded(self) -> Coded:
         check_cancelled()
-        whole = joined(
-            self.cells if self.is_coded else pc.dictionary_encode(self.cells, null_encoding="encode")
-        )
-        typed = Coded(as_text(whole.dictionary).to_pylist(), whole.indices.to_numpy())
+        if self.holds_text and not self.is_coded and _is_rising(self.cells):
+            # A long series has a time of its own on every row, and hashing them would be most of the work.
+            distinct, codes = self.cells, np.arange(len(self), dtype=np.int32)
+        else:
+            whole = joined(self.cells if self.is_coded else pc.dictionary_encode(self.cells, "encode"))
+            distinct, codes = as_text(whole.dictionary), whole.indices.to_numpy()
+        check_cancelled()
+        is_long = len(distinct) > MOST_PYTHON_TEXTS
+        typed = Coded(ArrowTexts(distinct) if is_long else distinct.to_pylist(), codes)
         typed = typed.at(slice(None)) if self.is_coded else typed
+        if is_long and self.holds_text and _is_clean(distinct):
+            return typed
         return typed.respelled([cleaned(text) for text in typed.texts])
 
     @cached_property
@@ -118,6 +78,15 @@ class Column:
 
     def text(self, row: int) -> str:
         return cleaned(as_text(self.cells.slice(row, 1))[0].as_py())
+
+
+def _is_rising(cells: Cells) -> bool:
+    return all(pc.all(pc.less(run[:-1], run[1:])).as_py() for run in (cells.slice(0, 100), cells))
+
+
+def _is_clean(texts: Cells) -> bool:
+    is_padded = pc.or_(pc.starts_with(texts, " "), pc.ends_with(texts, " "))
+    return bool(pc.all(pc.and_not(pc.ascii_is_printable(texts), is_padded)).as_py())
 
 
 def joined(cells: Cells) -> Cells:

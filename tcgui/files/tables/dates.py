@@ -53,11 +53,14 @@ def time_of_day(text: str) -> float | None:
 
 def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisions) -> Stamps | None:
     """The times that distinct texts spell, or None if they are other labels. `quote` places a text."""
-    probe = texts[:: len(texts) // 50 + 1]
-    if "" in texts or sum(map(is_date, probe)) < 0.8 * len(probe):
+    probe = [texts[place] for place in range(0, len(texts), len(texts) // 50 + 1)]
+    if sum(map(is_date, probe)) < 0.8 * len(probe) or "" in texts:
         return None
-    with suppress(pa.ArrowInvalid):
-        return Stamps(coarsest(pa.array(texts).cast(pa.timestamp("ns")).to_numpy(), _UNITS))
+    for unit in ("s", "ns"):
+        with suppress(pa.ArrowInvalid):
+            # A cast that fails is slow, so it is tried on a few first.
+            pa.array(probe).cast(pa.timestamp(unit))
+            return Stamps(coarsest(pa.array(texts).cast(pa.timestamp(unit)).to_numpy(), _UNITS))
     days: dict[str, int] = {}
     which, seconds, zones = [], [], []
     for place, text in enumerate(texts):

@@ -11,7 +11,8 @@ import numpy as np
 
 from tcgui.data.cells import Floats
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.tables.column import Cells, Column, cleaned, distinct_names
+from tcgui.files.tables.coded import Cells
+from tcgui.files.tables.column import Column, cleaned, distinct_names
 from tcgui.files.tables.dates import is_date
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.numbers import is_missing, is_numeric, number
@@ -136,14 +137,13 @@ def _is_data(row: Row, below: Sequence[Row], used: list[int], numeric: list[int]
         return False
     numbers = np.array([number(row[column]) for column in numeric], float).clip(-1e300, 1e300)
     steps = np.diff(numbers)
-    if not ((steps > 0).all() or (steps < 0).all()):
-        # Named by numbers in no order, such as those of stations, they are whole and unlike the values.
-        return (
-            None
-            if len(numeric) < len(used[:_COLUMNS_PROBED]) and _is_unlike(numbers, below, numeric)
-            else True
-        )
     has_corner = len(numeric) < len(used[:_COLUMNS_PROBED])
+    if has_corner and not is_date(row[used[0]]) and is_date(below[0][used[0]]):
+        return False
+    if not ((steps > 0).all() or (steps < 0).all()):
+        # Columns may be named by whole numbers in no order, such as those of stations.
+        could_be_names = (numbers == numbers.round()).all() and len(set(numbers)) == len(numbers)
+        return None if has_corner and could_be_names else True
     are_years = ((numbers >= 1800) & (numbers <= 2100) & (numbers == numbers.round())).all()
     if are_years or (len(steps) > 1 and (numbers == np.arange(len(numbers))).all()):
         return False

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcgui.data.cells import Floats, Integers
-from tcgui.files.tables.column import Coded, Column, words_of
+from tcgui.files.tables.coded import Coded
+from tcgui.files.tables.column import Column, words_of
 from tcgui.files.tables.profile import sampled_numbers
 from tcgui.limits import MAX_MODES
 from tcgui.progress import check_cancelled
@@ -107,7 +108,7 @@ class KeySearch:
                 break
             if _is_one_of(column, numeric[place + 1 :]):
                 break
-            if self._can_label(column):
+            if self._can_label(column) and not self._varies_among_replicates(column, chosen):
                 chosen += [column] * (self.count([*chosen, column]) > count)
             elif not column.is_named:
                 break
@@ -125,6 +126,11 @@ class KeySearch:
             if not is_luck or len(chosen) > MAX_MODES or self.is_redundant(column, rest):
                 chosen = rest
         return chosen
+
+    def _varies_among_replicates(self, column: Column, key: Sequence[Column]) -> bool:
+        """The cells of a tensor have equally many rows, and far more numbers than it takes to label them."""
+        each, left_over = divmod(self.rows, self.count(key))
+        return len(key) > 1 and not left_over and len(column.coded) > 2 * each
 
     def _can_label(self, column: Column) -> bool:
         """Its numbers repeat, and are seldom blank."""

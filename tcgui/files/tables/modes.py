@@ -13,7 +13,8 @@ from tcgui.data.axis import Axis
 from tcgui.data.cells import Flags, Integers
 from tcgui.data.naming import listing
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.tables.column import Coded, Column, distinct_names, loosely
+from tcgui.files.tables.coded import Coded
+from tcgui.files.tables.column import Column, distinct_names, loosely
 from tcgui.files.tables.dates import is_date
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.keys import distinct_count
@@ -31,7 +32,7 @@ _BLANK_CHOICES: dict[str, object] = {
 
 def unlabelled_rows(table: Table, modes: Sequence[Column], decisions: Decisions) -> Flags | None:
     """The rows to drop for a blank label. What such a label means is asked."""
-    rule, blank = decisions.given.blank_labels, [mode for mode in modes if "" in mode.coded.texts]
+    rule, blank = decisions.given.blank_labels, [mode for mode in modes if mode.coded.has_blanks]
     if not blank or rule == "keep":
         return None
     flagged = np.any([mode.coded.blank for mode in blank], axis=0)
@@ -118,7 +119,9 @@ def _along(axis: Axis, indices: Integers, labels: NDArray[Any]) -> NDArray[Any]:
 def _with_one_spelling(name: str, labels: list[Coded], place: int, decisions: Decisions) -> Coded:
     """`paris` joins `Paris`, unless both have a row for one cell, as `Co` and `CO` would."""
     coded, rule = labels[place], decisions.given.letter_case
-    loose = [loosely(text) for text in coded.texts] if rule != "keep" else coded.texts
+    if rule == "keep" or is_date(coded.texts[0]):
+        return coded
+    loose = [loosely(text) for text in coded.texts]
     if len(set(loose)) == len(coded):
         return coded
     usual: dict[str, str] = {}

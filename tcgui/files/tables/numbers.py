@@ -14,7 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tcgui.data.cells import Floats
-from tcgui.files.tables.column import Cells, joined
+from tcgui.files.tables.coded import Cells
+from tcgui.files.tables.column import joined
 
 Mark: TypeAlias = Literal["point", "comma"]
 
@@ -27,7 +28,9 @@ _MISSING = frozenset({
     "-nan", "null", "none", "missing", "\\n", "#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!",
     "#name?", "#null!",
 })  # fmt: skip
-_USUAL_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "-", "NULL", "null"]
+_USUAL_MISSING = pa.array(["", "NA", "N/A", "n/a", "#N/A", "-", "NULL", "null"])
+_NO_TEXT = pa.scalar(None, pa.string())
+_ROWS_PROBED = 2000
 _SPELLINGS = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}})(?:{decimal}\d*)?|{decimal}\d+)"
@@ -88,11 +91,13 @@ def plain_numbers(cells: Cells, mark: Mark = "point") -> Floats | None:
         if pc.any(pc.match_substring(cells, ".")).as_py():
             return None
         cells = pc.replace_substring(cells, ",", ".")
+    # A cast that fails is slow, so only a long column that begins well is tried as it is.
     with suppress(pa.ArrowInvalid):
-        return _floats(cells)
+        if len(cells) > _ROWS_PROBED and len(_floats(cells.slice(0, _ROWS_PROBED))):
+            return _floats(cells)
     cells = pc.ascii_trim_whitespace(cells)
     with suppress(pa.ArrowInvalid):
-        return _floats(pc.if_else(pc.is_in(cells, pa.array(_USUAL_MISSING)), None, cells))
+        return _floats(pc.if_else(pc.is_in(cells, _USUAL_MISSING), _NO_TEXT, cells))
     return None
 
 

@@ -16,7 +16,8 @@ import pyarrow.csv
 
 from tcgui.data.cells import Integers
 from tcgui.errors import InputError
-from tcgui.files.tables.column import Cells, joined
+from tcgui.files.tables.coded import Cells
+from tcgui.files.tables.column import joined
 from tcgui.progress import check_cancelled
 
 PIECE_SIZE = 1 << 21

@@ -147,7 +147,7 @@ def _guessed_modes(
 def _labels_rows(column: Column) -> bool:
     """A column of remarks is mostly blank. So is one of a pivot table, but that begins with a label."""
     coded = column.coded
-    return "" not in coded.texts or coded.blank.mean() < 0.5 or (not coded.blank[0] and len(coded) > 2)
+    return not coded.has_blanks or coded.blank.mean() < 0.5 or (not coded.blank[0] and len(coded) > 2)
 
 
 def _runs_one_way(column: Column, table: Table) -> bool:

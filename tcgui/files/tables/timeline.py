@@ -30,7 +30,7 @@ def time_axis(name: str, stamps: Stamps, decisions: Decisions) -> tuple[Axis, In
     offsets = stamps.offsets
     changing = offsets if offsets is not None and (offsets != offsets[0]).any() else None
     instants = stamps.wall if changing is None else stamps.wall - changing
-    times, firsts, places = np.unique(instants, return_index=True, return_inverse=True)
+    times, firsts, places = _distinct(instants)
     axis, positions = with_gaps(Axis(name, len(times), times, ordered=True), decisions)
     if changing is not None:
         latest = np.searchsorted(positions, np.arange(axis.size), "right") - 1
@@ -52,7 +52,10 @@ def with_gaps(axis: Axis, decisions: Decisions) -> tuple[Axis, Integers]:
     labels, unchanged = np.asarray(axis.labels), (axis, np.arange(axis.size))
     if axis.size < 3 or decisions.given.time_gaps == "close":
         return unchanged
-    months = _months(labels) if labels.dtype.kind == "M" else None
+    gaps = np.diff(labels)
+    if (gaps == gaps[0]).all():
+        return unchanged
+    months = _months(labels) if labels.dtype.kind == "M" and gaps.min() >= 28 * DAY else None
     ticks = labels if months is None else months
     steps, counts = np.unique(np.diff(ticks), return_counts=True)
     step, positions = steps[0], (ticks - ticks[0]) // steps[0]
@@ -68,6 +71,13 @@ def with_gaps(axis: Axis, decisions: Decisions) -> tuple[Axis, Integers]:
     decisions.guessed["time_gaps"] = "keep"
     decisions.note(f"Steps of {axis.name!r} that have no rows and stay as gaps: {len(grid) - axis.size:,}.")
     return axis.spread(grid, positions), positions
+
+
+def _distinct(times: Times) -> tuple[Times, Integers, Integers]:
+    """The times in order, where each first comes, and the place among them of each that was given."""
+    if (times[1:] > times[:-1]).all():
+        return times, (places := np.arange(len(times))), places
+    return np.unique(times, return_index=True, return_inverse=True)
 
 
 def _months(times: Times) -> Times | None:

@@ -15,7 +15,8 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from tcgui.data.naming import listing
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.tables.column import Cells, loosely
+from tcgui.files.tables.coded import Cells
+from tcgui.files.tables.column import loosely
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.header import HEAD_ROWS, find_header
 from tcgui.files.tables.numbers import TWO_WAY, is_numeric

@@ -74,6 +74,15 @@ def test_steps_with_no_rows_stay_as_gaps(read, typed, name, gap):
     assert read(table(typed, name), time_gaps="close").shape == (2, 3)
 
 
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M", " %Y-%m-%d %H:%M"])
+def test_a_long_series_whose_times_stay_in_arrow(read, monkeypatch, spelling):
+    monkeypatch.setattr("tcgui.files.tables.column.MOST_PYTHON_TEXTS", 10)
+    times = pd.date_range("2024-01-30", periods=200, freq="h")
+    found = read("time,p,q\n" + "".join(f"{time},{n},1\n" for n, time in enumerate(times.strftime(spelling))))
+    np.testing.assert_array_equal(found.axes[0].labels, times.to_numpy())
+    assert found.to_array()[:, 0].tolist() == list(range(200))
+
+
 def test_irregular_visits_get_no_gaps(read):
     assert read(table(["2024-01-01", "2024-01-02", "2024-02-11", "2024-03-30"])).shape == (2, 4)
 

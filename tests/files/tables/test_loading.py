@@ -102,6 +102,20 @@ def test_a_sheet_too_vast_for_memory_is_refused(workbook, tmp_path):
         tcgui.read(tmp_path / "vast.xlsx")
 
 
+def test_an_open_document_workbook(tmp_path, by_label):
+    def cell(entry):
+        if isinstance(entry, str):
+            return f'<table:table-cell office:value-type="string"><text:p>{entry}</text:p></table:table-cell>'
+        return f'<table:table-cell office:value-type="float" office:value="{entry}"/>'
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in LONG)
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="data">{rows}</table:table>')
+    assert by_label(tcgui.read(tmp_path / "book.ods")) == LONG_CELLS
+
+
 def test_parquet_from_pandas(tmp_path):
     times = pd.date_range("2024-03-31", periods=4, freq="h", tz="Europe/Berlin", name="time")
     index = pd.MultiIndex.from_product([pd.CategoricalIndex(["NA", "007"], name="site"), times])

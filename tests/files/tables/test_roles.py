@@ -135,6 +135,17 @@ def test_neither_a_measurement_nor_a_counter_hides_a_repeated_row(read, header):
         read(table(header, rows))
 
 
+def test_replicates_are_repeats_and_their_counts_no_mode(read):
+    rows = [(*cell, n % 8, 40 - n) for n, cell in enumerate(grid("abc", "uv") * 3)]
+    assert read(table("gene,state,p,q", rows), repeated="mean").shape == (3, 2, 2)
+
+
+def test_stations_may_be_named_by_numbers_in_no_order(read):
+    assert read("day,101,57,230\n2020-01-01,150,20,300\n2020-01-02,25,30,100\n").shape == (2, 3)
+    with pytest.raises(AmbiguousInputError, match="names or data"):
+        read("site,101,57,230\na,150,20,300\nb,25,30,100\n")
+
+
 def test_numbers_that_may_be_names_or_data_are_asked_about(read):
     content = "Oslo,3,7,12\nRome,9,2,11\nBern,4,8,6\n"
     with pytest.raises(AmbiguousInputError, match="line 1") as error:
