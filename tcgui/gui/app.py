@@ -12,7 +12,8 @@ from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, QTimer
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from tcgui.gui.commands.recovery import Recovery
@@ -27,6 +28,16 @@ _COLLECT_INTERVAL_MS = 1000
 _WARM_UP_DELAY_MS = 100
 # The GUI thread waits this long for the interpreter each time Qt calls into Python during a job.
 _SWITCH_INTERVAL_S = 0.0005
+
+
+class _Application(QApplication):
+    file_sent = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        # On macOS, a file opened from the Finder arrives as an event and not as an argument.
+        if isinstance(event, QFileOpenEvent):
+            self.file_sent.emit(Path(event.file()))
+        return super().event(event)
 
 
 def run(paths: Sequence[str | Path] = (), *, self_test: bool = False) -> int:
@@ -50,13 +61,14 @@ def run(paths: Sequence[str | Path] = (), *, self_test: bool = False) -> int:
 
 def launch() -> Window:
     """Make the application and show its window. The caller runs the event loop."""
-    application = QApplication(sys.argv[:1])
+    application = _Application(sys.argv[:1])
     application.setOrganizationName("tcgui")
     application.setApplicationName("tcgui")
     application.setDesktopFileName("tcgui")
     chosen = QSettings().value("appearance")
     theme().choose(next((each for each in Appearance if each == chosen), Appearance.SYSTEM))
     window = Window()
+    application.file_sent.connect(lambda path: window.opening.open([path]))
     window.closed.connect(application.exit)
     sys.excepthook = lambda _kind, error, _traceback: show_error(window, error)
     sys.setswitchinterval(_SWITCH_INTERVAL_S)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -11,12 +11,12 @@ import numpy as np
 from msgspec import structs
 from PySide6.QtCore import QObject, Signal
 
-from tcgui.completion.records import Fit, Search
 from tcgui.completion.settings import Settings
 from tcgui.data.edits import Edit
 from tcgui.data.observations import Observations
 from tcgui.data.region import Region
 from tcgui.diagnostics.finding import Place
+from tcgui.gui.opened import Edits, Live, OpenDataset
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
@@ -25,37 +25,6 @@ if TYPE_CHECKING:
     from tcgui.workflow.trial import Trial
 
 Cell: TypeAlias = tuple[int, ...]
-Edits: TypeAlias = tuple[Edit, ...]
-
-
-@dataclass(frozen=True)
-class Live:
-    """What the running fit has reported so far."""
-
-    fit: Fit | None = None
-    search: Search | None = None
-    result: Result | None = None
-
-
-@dataclass(eq=False)
-class OpenDataset:
-    """A dataset and the window's state for it. Jobs hold this, so their answers reach the right one."""
-
-    dataset: Dataset
-    observations: Observations
-    """The source after the recipe's edits."""
-    saved: Dataset
-    """As it was last opened or saved."""
-    paths: tuple[Path, ...] = ()
-    """The files that it was read from in this sitting, if any."""
-    report: PatternReport | None = None
-    run: Run | None = None
-    live: Live | None = None
-    trial: Trial | None = None
-    """The last Test me, until the next edit."""
-    earlier: list[Edits] = field(default_factory=list)
-    later: list[Edits] = field(default_factory=list)
-    """The lists of edits that Undo and Redo lead to, nearest last."""
 
 
 class Document(QObject):
@@ -143,7 +112,7 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        return any(each.dataset is not each.saved for each in self.opened)
+        return any(each.unsaved for each in self.opened)
 
     # What views ask for
 
@@ -217,20 +186,7 @@ class Document(QObject):
             self._announce_observations()
 
     def set_edits(self, opened: OpenDataset, edits: Edits, observations: Observations) -> None:
-        """Record the outcome of a list of edits. The next list along either history is a step in it."""
-        before = opened.dataset.recipe.edits
-        if opened.later and edits == opened.later[-1]:
-            opened.later.pop()
-            opened.earlier.append(before)
-        elif opened.earlier and edits == opened.earlier[-1]:
-            opened.earlier.pop()
-            opened.later.append(before)
-        else:
-            opened.later.clear()
-            opened.earlier.append(before)
-        opened.dataset = replace(opened.dataset, recipe=structs.replace(opened.dataset.recipe, edits=edits))
-        opened.observations = observations
-        opened.report = opened.live = opened.trial = None
+        opened.take_edits(edits, observations)
         self.modified_changed.emit()
         if opened is self.current:
             self._announce_observations()

@@ -93,6 +93,16 @@ def test_unsaved_work_is_offered_back_after_a_crash_and_only_then(run, holey_fil
     assert not list(tmp_path.rglob("*.tcgui"))
 
 
+def test_a_file_sent_by_the_system_opens(run, holey_file):
+    printed = run(f"""
+        app.QApplication.sendEvent(app.QApplication.instance(), app.QFileOpenEvent({str(holey_file[0])!r}))
+        settle()
+        print(user.document.dataset.name)
+        user.window.close()
+    """)
+    assert printed == "holey.h5\n"
+
+
 def test_the_self_test_does_the_main_job(environment):
     command = [sys.executable, "-m", "tcgui", "--self-test"]
     ended = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True)

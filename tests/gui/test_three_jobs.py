@@ -98,7 +98,8 @@ def test_fluorescence(user, either, tmp_path):
     assert [run.result.model.rank for run in user.document.runs] == [2, 3, 4, 5, 6, 3]
 
     user.write("Export factors", tmp_path / "loadings.xlsx")
-    sheets = pd.read_excel(tmp_path / "loadings.xlsx", sheet_name=None, index_col=0, engine="openpyxl")
+    book = pd.read_excel(tmp_path / "loadings.xlsx", sheet_name=None, index_col=0, engine="openpyxl")
+    sheets = {sheet.index.name: sheet for sheet in book.values()}
     np.testing.assert_array_equal(sheets["EmAx"].index, emission)
     assert sheets["mode 0"].shape == (before.shape[0] - 1, 3)
     assert odd not in sheets["mode 0"].index.astype(int)

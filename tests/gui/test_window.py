@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import xarray as xr
@@ -140,3 +143,18 @@ def test_huge_sparse_ratings_export_chosen_cells_within_their_range(user, public
     written = np.genfromtxt(tmp_path / "out.csv", delimiter=",", names=True, encoding="utf-8-sig")
     assert len(written) == len(cells)
     assert 1 <= np.nanmin(written["lower"]) <= np.nanmax(written["upper"]) <= 5
+
+
+def test_hangzhou_gives_the_command_lines_numbers(user, public_data, tmp_path):
+    values = np.load(public_data / "data" / "tensors" / "hangzhou.npz")["y"].astype(float)
+    values[np.random.default_rng(0).random(values.shape) < 0.4] = np.nan
+    xr.DataArray(values, name="y").to_netcdf(tmp_path / "metro.h5", engine="h5netcdf")
+    user.open(tmp_path / "metro.h5")
+    user.complete(3)
+    user.export(tmp_path / "window.h5", "HDF5")
+    command = ["complete", tmp_path / "metro.h5", "-o", tmp_path / "command.h5", "--rank", "3"]
+    subprocess.run([sys.executable, "-m", "tcgui", *command], check=True)
+    window, line = (xr.load_dataset(tmp_path / name) for name in ("window.h5", "command.h5"))
+    xr.testing.assert_equal(window, line)
+    seen = np.isfinite(values)
+    np.testing.assert_array_equal(window["completed"].to_numpy()[seen], values[seen])

@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QWidget
 from tcgui.data.edits import Edit, apply_edits
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.pattern import inspecting
-from tcgui.gui.document import Document, Edits, OpenDataset
+from tcgui.gui.document import Document
 from tcgui.gui.jobs import Jobs
+from tcgui.gui.opened import Edits, OpenDataset
 from tcgui.gui.worker import Background
 
 _Change = Callable[[OpenDataset], Edits]

@@ -18,9 +18,10 @@ from tcgui.data.observations import Observations
 from tcgui.data.region import Region
 from tcgui.engine.model import StopReason
 from tcgui.errors import InputError
-from tcgui.gui.document import Document, Edits, Live, OpenDataset
+from tcgui.gui.document import Document
 from tcgui.gui.errors import show_error
 from tcgui.gui.jobs import Job, Jobs
+from tcgui.gui.opened import Edits, Live, OpenDataset
 from tcgui.gui.panels.settings import SettingsForm
 from tcgui.progress import Progress, Task
 from tcgui.workflow.dataset import Run

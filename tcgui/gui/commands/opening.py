@@ -18,9 +18,10 @@ from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.files.options import ReadOptions
 from tcgui.files.reading import FileKind, Node, contents, file_kind
 from tcgui.gui import files
-from tcgui.gui.document import Document, OpenDataset
+from tcgui.gui.document import Document
 from tcgui.gui.errors import message_box
 from tcgui.gui.jobs import Jobs
+from tcgui.gui.opened import OpenDataset
 from tcgui.gui.panels.tabs import view_class
 from tcgui.gui.widgets import without_mnemonic
 from tcgui.progress import Progress, Task
@@ -132,7 +133,7 @@ class Opening(QObject):
         def done(loaded: _Loaded) -> None:
             self._add(loaded, request.paths)
             old = request.replaces
-            if old in self._document.opened and old.dataset is old.saved and old.live is None:
+            if old in self._document.opened and not old.unsaved and old.live is None:
                 self._document.remove(old)
 
         def stopped(error: Exception | None) -> bool:

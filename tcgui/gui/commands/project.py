@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from tcgui.data.naming import listing
 from tcgui.gui import files
-from tcgui.gui.document import Document, OpenDataset
+from tcgui.gui.document import Document
 from tcgui.gui.errors import message_box
 from tcgui.gui.jobs import Jobs
+from tcgui.gui.opened import OpenDataset
 from tcgui.workflow.project import PROJECT_SUFFIX, saving
 
 
@@ -66,7 +67,7 @@ class Project(QObject):
 
     def before_closing(self, closing: Sequence[OpenDataset], then: Callable[[], object]) -> None:
         """Call `then` once nothing in `closing` is unsaved, or the user has let it go."""
-        unsaved = [each.dataset.name for each in closing if each.dataset is not each.saved]
+        unsaved = [each.dataset.name for each in closing if each.unsaved]
         if not unsaved:
             then()
             return

@@ -11,8 +11,9 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from tcgui.gui.commands.opening import Opening
-from tcgui.gui.document import Document, OpenDataset
+from tcgui.gui.document import Document
 from tcgui.gui.errors import message_box
+from tcgui.gui.opened import OpenDataset
 from tcgui.gui.worker import Background
 from tcgui.workflow.project import PROJECT_SUFFIX, saving
 
@@ -76,7 +77,7 @@ class Recovery(QObject):
         if self._background.busy:
             self.timer.start()
             return
-        unsaved = [each.dataset for each in self._document.opened if each.dataset is not each.saved]
+        unsaved = [each.dataset for each in self._document.opened if each.unsaved]
         if not unsaved:
             self.discard()
             return

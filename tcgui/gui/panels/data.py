@@ -22,9 +22,10 @@ from tcgui.data.cells import shape_text
 from tcgui.data.edits import Edit
 from tcgui.gui.actions import MODE_DIALOGS
 from tcgui.gui.commands.editing import Editing
-from tcgui.gui.document import Document, OpenDataset
+from tcgui.gui.document import Document
 from tcgui.gui.fields import DropDown
 from tcgui.gui.labelling import adopting, likely_labels
+from tcgui.gui.opened import OpenDataset
 from tcgui.gui.widgets import (
     STRETCH,
     Form,
@@ -98,9 +99,7 @@ class DataPanel(QWidget):
         self.datasets.blockSignals(True)
         self.datasets.clear()
         for each in opened:
-            item = QListWidgetItem(
-                each.dataset.name + (" •" if each.dataset is not each.saved else ""), self.datasets
-            )
+            item = QListWidgetItem(each.dataset.name + (" •" if each.unsaved else ""), self.datasets)
             item.setToolTip(tooltip(", ".join(map(str, each.paths)) or each.dataset.name))
             if each is self._document.current:
                 self.datasets.setCurrentItem(item)

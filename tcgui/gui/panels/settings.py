@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QSpinBox, QWid
 
 from tcgui.completion.settings import Mode, Settings, Warp
 from tcgui.errors import InputError
-from tcgui.gui.document import Document, OpenDataset
+from tcgui.gui.document import Document
 from tcgui.gui.fields import Fold, NumberField, Ticks, whole_number
+from tcgui.gui.opened import OpenDataset
 from tcgui.gui.widgets import Form, choice, column, explain, frame, label, row, scrolling
 from tcgui.limits import MAX_RANK
 

@@ -163,3 +163,12 @@ def test_runs_can_be_renamed_and_deleted(opened):
     opened.menu("Model", "Delete run")
     opened.click("Delete")
     assert [run.name for run in opened.document.runs] == ["rank 1"]
+
+
+def test_a_dragged_region_is_tested(opened):
+    opened.click("Manual")
+    chart = opened.view.map
+    opened.drag(chart.viewport(), chart.pixel_at(0, 0).toPoint(), chart.pixel_at(1, 1).toPoint())
+    opened.click("Test me")
+    assert opened.document.trial.indices[:, :2].max() == 1
+    assert opened.document.trial.description in opened.reads(opened.view)

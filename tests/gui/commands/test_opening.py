@@ -88,3 +88,12 @@ def test_a_cell_given_twice_in_a_tns_file_is_asked_about(user, tmp_path):
     user.open(tmp_path / "twice.tns")
     user.click(next(each for each in user.dialog.buttons() if "mean" in each.text().lower()))
     assert user.document.observations.values.tolist() == [3, 5]
+
+
+def test_the_sea_is_left_out_by_an_announced_edit_that_can_be_undone(user, public_data):
+    user.open(public_data / "formats" / "nc3_bcsd_obs_1999.nc")
+    user.click("Open")
+    assert "Done on opening" in user.reads()
+    assert (user.document.report.excluded, user.document.report.missing) == (7116, 0)
+    user.click("Undo")
+    assert (user.document.report.excluded, user.document.report.missing) == (0, 7116)
