@@ -7,22 +7,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from tcgui.data.axis import Attributes, Axis
-from tcgui.data.cells import Floats, Indices, cell_keys
-from tcgui.data.clock import HOUR, UTC_OFFSET, clock_note, when_clocks_change
+from tcgui.data.axis import Attributes
+from tcgui.data.cells import Floats
 from tcgui.data.folding import fold
 from tcgui.data.layout import TableLayout
 from tcgui.data.observations import Observations, checked_shape
-from tcgui.data.repeats import combined, repeat_question, sorted_keys
 from tcgui.errors import InputError
 from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.entries import entries_of
 from tcgui.files.tables.modes import header_mode, row_modes
 from tcgui.files.tables.numbers import Mark
 from tcgui.files.tables.roles import Roles
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.values import decimal_mark, measurements
 from tcgui.limits import require_memory
-from tcgui.progress import Progress, Task, check_cancelled
+from tcgui.progress import Progress, Task
 
 
 def assembling(
@@ -46,12 +45,9 @@ def assembling(
     if is_wide or is_series:
         axis, positions = header_mode(roles, mark, decisions)
         axes.append(axis)
-        columns.append(positions)
+        columns.append(np.broadcast_to(positions, values.shape))
     shape = checked_shape([axis.size for axis in axes])
-    indices = np.empty((*values.shape, len(shape)), np.int32)
-    for mode, column in enumerate(columns):
-        indices[..., mode] = column
-    cells, entries = _entries(table, axes, indices.reshape(-1, len(shape)), values.ravel(), decisions)
+    cells, entries = entries_of(table, axes, columns, values, decisions)
     unit = roles.values[0].unit
     attributes: Attributes = {"units": unit} if unit and not is_wide else {}
     names = tuple(column.name for column in table.columns if column in roles.modes or column in roles.labels)
@@ -75,65 +71,6 @@ def _values(table: Table, roles: Roles, mark: Mark, missing: Sequence[float], de
     coded = np.isin(values, [*missing, *np.clip(missing, -3.4028235e38, 3.4028235e38).astype(np.float32)])
     decisions.note(f"Values read as missing because they equal a given code: {coded.sum():,}.")
     return np.where(coded, np.nan, values)
-
-
-def _entries(
-    table: Table, axes: list[Axis], indices: Indices, values: Floats, decisions: Decisions
-) -> tuple[Indices, Floats]:
-    """The cells that have a value, each once and in C order. They are given row by row."""
-    present = ~np.isnan(values)
-    if not present.all():
-        indices, values = indices.compress(present, axis=0), values[present]
-    keys = cell_keys(indices, tuple(axis.size for axis in axes))
-    if (keys[1:] > keys[:-1]).all():
-        return indices, values
-    check_cancelled()
-    keys, order = sorted_keys(keys)
-    check_cancelled()
-    indices, values = indices.take(order, axis=0), values[order]
-    if not (keys[1:] == keys[:-1]).any():
-        return indices, values
-    rows = np.flatnonzero(present)[order] // (len(present) // len(table))
-    return _without_repeats(table, axes, indices, values, keys, rows, decisions)
-
-
-def _without_repeats(
-    table: Table,
-    axes: list[Axis],
-    indices: Indices,
-    values: Floats,
-    keys: Indices,
-    rows: Indices,
-    decisions: Decisions,
-) -> tuple[Indices, Floats]:
-    again = np.flatnonzero(keys[1:] == keys[:-1]) + 1
-    first = again[rows[again].argmin()]
-    cell = ", ".join(f"{axis.name} {axis.label(i)}" for axis, i in zip(axes, indices[first], strict=True))
-    place, count = table.place(rows[keys == keys[first]]), len(np.unique(keys[again]))
-    others = f", and of {count - 1:,} more {'cells' if count > 2 else 'cell'} elsewhere" if count > 1 else ""
-    problem = f"There are several values of one cell ({cell}) on {place}{others}."
-    clocks = [note for mode, axis in enumerate(axes) for note in _repeated_hours(axis, indices[again, mode])]
-    rule = decisions.given.repeated
-    if rule is None:
-        raise repeat_question(" ".join([problem, *clocks[:1]]))
-    for note in (f"{problem} They are combined by the rule '{rule}'.", *clocks):
-        decisions.note(note)
-    starts, values = combined(keys, values, rule)
-    return indices[starts], values
-
-
-def _repeated_hours(axis: Axis, indices: Indices) -> list[str]:
-    """Notes on the local times that came twice, if all that did are at a clock change."""
-    if (
-        axis.labels is None
-        or axis.labels.dtype.kind != "M"
-        or UTC_OFFSET in {*axis.annotations, *axis.attributes}
-    ):
-        return []
-    times = axis.labels[np.unique(indices)]
-    if not (np.diff(axis.labels) <= HOUR).any() or not when_clocks_change(times).all():
-        return []
-    return [clock_note(hour + HOUR, -HOUR) for hour in np.unique(times.astype("M8[h]"))]
 
 
 def _folded(observations: Observations, decisions: Decisions) -> Observations:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -67,7 +68,7 @@ def _indices(table: Table, column: Column, axis: Axis) -> Integers:
         raise InputError(f"{error} See {table.place(coded.first_row(int(unknown.argmax())))}.") from None
 
 
-def _as_times(table: Table, column: Column, axis: Axis) -> list[str]:
+def _as_times(table: Table, column: Column, axis: Axis) -> Sequence[str]:
     """The labels in the spelling of the axis, and on its clock."""
     coded = column.coded
     try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -123,14 +123,16 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def distinct_names(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
-    """A name that is taken, or comes again, is numbered."""
-    used, found = set(taken), []
+def distinct_names(
+    names: Sequence[str], taken: Sequence[str] = (), spelling: Callable[[str], str] = str
+) -> list[str]:
+    """A name that is taken, or comes again, is numbered. Names are compared in `spelling`."""
+    used, found = set(map(spelling, taken)), []
     for name in names:
         free, number = name, 1
-        while free in used:
+        while spelling(free) in used:
             number += 1
             free = f"{name} #{number}"
-        used.add(free)
+        used.add(spelling(free))
         found.append(free)
     return found

@@ -23,6 +23,7 @@ from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.header import HEAD_ROWS, Header, Row, find_header
 from tcgui.files.tables.records import Records, Splitter, pieces, records
 from tcgui.files.tables.table import Table
+from tcgui.files.tables.threads import thread_count
 from tcgui.files.tables.tidying import tidied
 from tcgui.limits import require_memory
 from tcgui.progress import Progress, Task
@@ -102,7 +103,7 @@ def _blocks(body: Iterator[bytes], splitter: Splitter, line: int) -> Iterator[Re
     first = next(body, None)
     if first is None:
         return
-    splitter, threads = splitter.suited_to(first), min(pa.cpu_count(), 8)
+    splitter, threads = splitter.suited_to(first), thread_count()
     with ThreadPoolExecutor(threads) as pool:
         started = ((piece, pool.submit(splitter.regular, piece)) for piece in chain([first], body))
         waiting = deque(islice(started, threads + 1))

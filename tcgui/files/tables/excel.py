@@ -41,12 +41,12 @@ def require_sheet_fit(rows: int, columns: int) -> None:
 
 
 def writing_workbook(sheets: Sequence[Sheet], path: Path, description: Description) -> Task[None]:
-    titles = [re.sub(r"[\[\]:*?/\\']", " ", sheet.title)[:26].strip().lower() or "sheet" for sheet in sheets]
+    titles = [re.sub(r"[\[\]:*?/\\']", " ", sheet.title)[:26].strip() or "sheet" for sheet in sheets]
     # The rows wait in files, which a cancelled export must not leave behind.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, path.open("wb") as file:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         try:
-            for sheet, title in zip(sheets, distinct_names(titles, [ABOUT_SHEET.lower()]), strict=True):
+            for sheet, title in zip(sheets, distinct_names(titles, [ABOUT_SHEET], str.lower), strict=True):
                 yield from _filling(book, book.add_worksheet(title), sheet)
             about = book.add_worksheet(ABOUT_SHEET)
             about.set_column(0, 0, 24)

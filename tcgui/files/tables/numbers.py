@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from tcgui.data.cells import Floats
 from tcgui.files.tables.coded import Cells
 from tcgui.files.tables.column import joined
+from tcgui.files.tables.threads import in_runs
 
 Mark: TypeAlias = Literal["point", "comma"]
 
@@ -102,7 +103,13 @@ def plain_numbers(cells: Cells, mark: Mark = "point") -> Floats | None:
 
 
 def _floats(cells: Cells) -> Floats:
-    return np.asarray(joined(cells.cast(pa.float64(), safe=False)).to_numpy(zero_copy_only=False))
+    numbers = np.empty(len(cells))
+
+    def cast(rows: slice) -> None:
+        numbers[rows] = joined(cells[rows].cast(pa.float64(), safe=False)).to_numpy(zero_copy_only=False)
+
+    in_runs(cast, len(cells))
+    return numbers
 
 
 def _plain(text: str) -> str:

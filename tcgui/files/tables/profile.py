@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -80,7 +81,7 @@ def is_counter(column: Column, firsts: tuple[int, ...]) -> bool:
 
 
 def _present_texts(column: Column) -> list[str]:
-    def present(texts: list[str]) -> list[str]:
+    def present(texts: Sequence[str]) -> list[str]:
         return [text for text in map(cleaned, dict.fromkeys(texts)) if not is_missing(text)]
 
     return present(column.sample.to_pylist()) or present(column.coded.texts)[:1000]

@@ -46,7 +46,7 @@ class Splitter:
         """For a long file, of which this is the start."""
         columns = self.regular(piece) if len(piece) > PIECE_SIZE else None
         tried = enumerate((columns or [])[:_COLUMNS_TRIED])
-        repeating = (place for place, cells in tried if 2 * pc.count_distinct(cells).as_py() < len(cells))
+        repeating = (place for place, cells in tried if 5 * pc.count_distinct(cells).as_py() < len(cells))
         return replace(self, repeating=frozenset(repeating))
 
     def regular(self, piece: bytes) -> list[Cells] | None:
@@ -123,7 +123,7 @@ def pieces(file: IO[bytes], start: bytes = b"") -> Iterator[bytes]:
         while is_open and (line := file.readline()):
             rest.append(line)
             is_open ^= _is_open(line)
-        yield piece + b"".join(rest)
+        yield b"".join([piece, *rest]) if rest else piece
 
 
 def _is_open(text: bytes) -> bool:

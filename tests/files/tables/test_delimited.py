@@ -6,7 +6,7 @@ import pytest
 from tcgui.errors import InputError
 from tcgui.files.options import ReadOptions
 from tcgui.files.reading import reading
-from tcgui.files.tables import records
+from tcgui.files.tables import records, threads
 from tcgui.progress import CancelledError, cancellable, finish
 
 CLEAN = "city,kind,value\nZürich,tea,1234.5\nZürich,rice,-2.25\nOslo,tea,0\nOslo,rice,8\n"
@@ -116,7 +116,9 @@ def test_blanks_left_off_the_ends_of_rows_are_missing(read, notes):
 @pytest.fixture
 def long_file(saved, monkeypatch):
     monkeypatch.setattr(records, "PIECE_SIZE", 2000)
+    monkeypatch.setattr(threads, "CELLS_AT_ONCE", 300)
     rows = [f"s{n // 20},{n % 20},{n % 7}" for n in range(2000)]
+    rows[1:20] = rows[19:0:-1]
     rows[700] += "\n\nsite,step,count"
     return saved("site,step,count\n" + "\n".join(rows) + "\nSource: made up\n")
 
@@ -132,7 +134,7 @@ def test_a_long_file_reports_progress(long_file):
 
 
 def test_cancelling_leaves_no_thread(long_file):
-    token, threads = threading.Event(), threading.active_count()
+    token, running = threading.Event(), threading.active_count()
     with cancellable(token), pytest.raises(CancelledError):
         finish(reading([long_file], ReadOptions()), lambda progress: progress.fraction and token.set())
-    assert threading.active_count() == threads
+    assert threading.active_count() == running

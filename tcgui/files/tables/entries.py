@@ -1,0 +1,96 @@
+"""The cells of a table that have a value, each once and in order."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tcgui.data.axis import Axis
+from tcgui.data.cells import Floats, Indices, Integers, Shape, cell_keys
+from tcgui.data.clock import HOUR, UTC_OFFSET, clock_note, when_clocks_change
+from tcgui.data.repeats import combined, repeat_question, sorted_keys
+from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.table import Table
+from tcgui.files.tables.threads import in_runs
+from tcgui.progress import check_cancelled
+
+
+def entries_of(
+    table: Table, axes: list[Axis], columns: list[Integers], grid: Floats, decisions: Decisions
+) -> tuple[Indices, Floats]:
+    """`grid` has a row of values for each of the table's, and `columns` their indices in each mode."""
+    indices, keys = _cells(columns, grid.shape, tuple(axis.size for axis in axes))
+    values = grid.ravel()
+    present = ~np.isnan(values)
+    if not present.all():
+        indices, keys, values = (array.compress(present, axis=0) for array in (indices, keys, values))
+    if (keys[1:] > keys[:-1]).all():
+        return indices, values
+    check_cancelled()
+    keys, order = sorted_keys(keys)
+    indices, values = _taken(indices, order), _taken(values, order)
+    if not (keys[1:] == keys[:-1]).any():
+        return indices, values
+    rows = np.flatnonzero(present)[order] // grid.shape[1]
+    return _without_repeats(table, axes, indices, values, keys, rows, decisions)
+
+
+def _cells(columns: list[Integers], layout: Shape, shape: Shape) -> tuple[Indices, NDArray[Any]]:
+    """The indices and the key of each cell of the table, row by row."""
+    indices = np.empty((*layout, len(shape)), np.int32)
+    keys = np.empty(layout, cell_keys(indices[:0, 0], shape).dtype)
+
+    def place(rows: slice) -> None:
+        for mode, column in enumerate(columns):
+            indices[rows, :, mode] = column[rows]
+        keys[rows] = cell_keys(indices[rows].reshape(-1, len(shape)), shape).reshape(-1, layout[1])
+
+    in_runs(place, *layout)
+    return indices.reshape(-1, len(shape)), keys.ravel()
+
+
+def _taken(array: NDArray[Any], order: Integers) -> NDArray[Any]:
+    taken = np.empty_like(array)
+    in_runs(lambda rows: array.take(order[rows], 0, taken[rows], "clip"), len(order))
+    return taken
+
+
+def _without_repeats(
+    table: Table,
+    axes: list[Axis],
+    indices: Indices,
+    values: Floats,
+    keys: Indices,
+    rows: Indices,
+    decisions: Decisions,
+) -> tuple[Indices, Floats]:
+    again = np.flatnonzero(keys[1:] == keys[:-1]) + 1
+    first = again[rows[again].argmin()]
+    cell = ", ".join(f"{axis.name} {axis.label(i)}" for axis, i in zip(axes, indices[first], strict=True))
+    place, count = table.place(rows[keys == keys[first]]), len(np.unique(keys[again]))
+    others = f", and of {count - 1:,} more {'cells' if count > 2 else 'cell'} elsewhere" if count > 1 else ""
+    problem = f"There are several values of one cell ({cell}) on {place}{others}."
+    clocks = [note for mode, axis in enumerate(axes) for note in _repeated_hours(axis, indices[again, mode])]
+    rule = decisions.given.repeated
+    if rule is None:
+        raise repeat_question(" ".join([problem, *clocks[:1]]))
+    for note in (f"{problem} They are combined by the rule '{rule}'.", *clocks):
+        decisions.note(note)
+    starts, values = combined(keys, values, rule)
+    return indices[starts], values
+
+
+def _repeated_hours(axis: Axis, indices: Indices) -> list[str]:
+    """Notes on the local times that came twice, if all that did are at a clock change."""
+    if (
+        axis.labels is None
+        or axis.labels.dtype.kind != "M"
+        or UTC_OFFSET in {*axis.annotations, *axis.attributes}
+    ):
+        return []
+    times = axis.labels[np.unique(indices)]
+    if not (np.diff(axis.labels) <= HOUR).any() or not when_clocks_change(times).all():
+        return []
+    return [clock_note(hour + HOUR, -HOUR) for hour in np.unique(times.astype("M8[h]"))]

@@ -1,0 +1,30 @@
+"""Passes over long columns on all cores. NumPy and Arrow let go of the interpreter while they work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import pyarrow as pa
+
+from tcgui.progress import check_cancelled
+
+CELLS_AT_ONCE = 1 << 17
+
+
+def thread_count() -> int:
+    return min(int(pa.cpu_count()), 8)
+
+
+def in_runs(work: Callable[[slice], object], rows: int, width: int = 1) -> None:
+    """Call `work` on runs of rows that are short enough to stay in the cache."""
+    step = max(1, CELLS_AT_ONCE // width)
+    if rows <= step:
+        work(slice(0, rows))
+        return
+    pool = ThreadPoolExecutor(thread_count())
+    try:
+        for _ in pool.map(work, (slice(start, start + step) for start in range(0, rows, step))):
+            check_cancelled()
+    finally:
+        pool.shutdown(cancel_futures=True)
