@@ -24,6 +24,7 @@ Choice: TypeAlias = Indices | Literal["filled"] | None
 """Listed cells, the cells that were given a fill, or all cells."""
 
 FIELDS = ("completed", "lower", "upper", "status")
+EXPORT_NOTE = "This is a tcgui export: its fills are read as values, like its measurements."
 CELLS_AT_ONCE = 1 << 16
 
 

@@ -13,6 +13,7 @@ from tcgui.data.naming import listing
 from tcgui.data.observations import Observations
 from tcgui.data.repeats import combined, repeat_question, sorted_keys
 from tcgui.files.archive import Archive, beside
+from tcgui.files.blocks import EXPORT_NOTE
 from tcgui.files.conventions import decoded_values, value_attributes
 from tcgui.files.labels import axes_of, real_name, vectors_for
 from tcgui.files.masks import apply_mask
@@ -23,7 +24,6 @@ from tcgui.files.tree import chosen_path, titled
 from tcgui.progress import Progress, Task, check_cancelled
 
 _UNNAMED = "__xarray_dataarray_variable__"
-_EXPORT_NOTE = "This is a tcgui export: its fills are read as values, like its measurements."
 
 
 def extracting(archive: Archive, options: ReadOptions) -> Task[Source]:
@@ -41,7 +41,7 @@ def extracting(archive: Archive, options: ReadOptions) -> Task[Source]:
         entries = _distinct(variable.cells(), values, variable.shape, options.repeated)
         observations = Observations(*entries, variable.shape, axes, name, attributes)
     choice_notes = () if options.variable else _choice_notes(archive, path)
-    export_notes = (_EXPORT_NOTE,) if recorded_modes(variable) else ()
+    export_notes = (EXPORT_NOTE,) if recorded_modes(variable) else ()
     return Source(
         observations,
         suggestions=tuple(DropIndices.of(axes[mode], left) for mode, left in variable.left_out.items()),

@@ -1,7 +1,8 @@
 """Importing a long CSV file, against `pandas.read_csv` on the same file.
 
-Run `python tests/benchmarks/csv_import.py [ROWS]`; the default is 5 million rows. The import includes
-finding the modes and building the tensor. "Longest step" is the longest wait for a progress report.
+Run `python tests/benchmarks/csv_import.py [ROWS]`; the default is 5 million rows. Both use all cores, so
+the machine must be quiet. The import includes finding the modes and building the tensor.
+"Longest step" is the longest wait for a progress report.
 """
 
 import sys

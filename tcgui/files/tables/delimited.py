@@ -42,7 +42,7 @@ def reading_text(path: Path, decisions: Decisions) -> Task[Table]:
         count = HEAD_ROWS + max(decisions.given.header_line or 0, 0)
         start = b"".join(islice(file, count)).removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
         head = [line.rstrip(b"\r\n").decode() + "\n" for line in start[:count]]
-        if not head or "\0" * 4 in "".join(head[:5]):
+        if not head or 3 * head[0].count("\0") > len(head[0]):
             raise _unreadable(path.name)
         name = decisions.guessed["delimiter"] = decisions.given.delimiter or _delimiter(head)
         lines, rows = zip(*records(head, _DELIMITERS[name], 1, path.name), strict=True)

@@ -11,13 +11,12 @@ from msgspec import structs
 
 from tcgui.data.axis import Attributes
 from tcgui.data.observations import Observations
-from tcgui.files.blocks import FIELDS
+from tcgui.files.blocks import EXPORT_NOTE, FIELDS
 from tcgui.files.tables.column import Column, as_text
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.keys import coarsest_first, depends
 from tcgui.files.tables.table import Table
 
-_NOTE = "This is a tcgui export: its fills are read as values, like its measurements."
 DESCRIPTION_KEY = b"tcgui"
 ABOUT_SHEET = "About this export"
 _FORMULA = r"'*(?:[=@]|[-+].)"
@@ -72,7 +71,7 @@ def recognised(table: Table, decisions: Decisions) -> Table:
     if known >= set(FIELDS) and not values:
         values, fields = [FIELDS[0]], set(FIELDS)
     leading = columns[: names.index(values[0])] if values else []
-    if not leading:
+    if not leading or any(column.name in fields for column in leading):
         return table
     modes = list(leading)
     for column in coarsest_first(leading):
@@ -91,7 +90,7 @@ def recognised(table: Table, decisions: Decisions) -> Table:
     }
     open_options = {name: value for name, value in settled.items() if getattr(decisions.given, name) is None}
     decisions.is_export = True
-    decisions.note(_NOTE)
+    decisions.note(EXPORT_NOTE)
     given = decisions.given = structs.replace(decisions.given, **open_options)
     asked = {*(given.modes or ()), *(given.value or ())}
     return replace(table, columns=tuple(c for c in columns if c.name not in fields or c.name in asked))

@@ -99,6 +99,8 @@ def test_line_numbers_count_titles_blank_lines_and_breaks_in_fields(read, any_pi
         ("\n\n \n", "no table"),
         ("just some words\nand some more\n", "holds numbers"),
         (gzip.compress(CLEAN.encode())[:-12], "damaged or cut short"),
+        (CLEAN.replace("ü", "u").encode("utf-16-le"), "no format or encoding"),
+        (bytes(4096), "damaged"),
         (bytes(range(256)) * 4, "damaged"),
     ],
 )

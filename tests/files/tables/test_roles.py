@@ -33,6 +33,7 @@ PLAIN = {
     "numeric modes": (table("dose,temp,y", measured(grid([0.5, 1.5, 5], [20, 30]))), "dose temp"),
     "fine steps": (table("s,nm,y", measured(grid("xy", np.arange(1500) / 2))), "s nm"),
     "two columns of counts": (table("site,p,q", rated(grid("abcdefghijkl"), 2)), "site variable"),
+    "names as in an export": (table("a,lower,upper,status,completed", measured(grid("xy"), 4)), "a variable"),
     "whole values": (table("a,b,c,n", rated(grid(range(4), range(3), range(5)))), "a b c"),
     "values first": (table("y,b,a", [r[::-1] for r in measured(grid("xyz", [10, 20]))]), "b a"),
     "ratings": (table("who,film,stars", rated(scattered(300, 40, 50))), "who film"),
