@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,8 @@ class Column:
     """Text as it was typed, or numbers where the format stores them as such."""
     unit: str = ""
     is_named: bool = True
+    is_cut: bool = False
+    """Rows were taken out, so coded cells may list texts that none of them uses."""
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -51,7 +53,7 @@ class Column:
         check_cancelled()
         is_long = len(distinct) > MOST_PYTHON_TEXTS
         typed = Coded(ArrowTexts(distinct) if is_long else distinct.to_pylist(), codes)
-        typed = typed.at(slice(None)) if self.is_coded else typed
+        typed = typed.at(slice(None)) if self.is_coded and self.is_cut else typed
         if is_long and self.holds_text and _is_clean(distinct):
             return typed
         return typed.respelled([cleaned(text) for text in typed.texts])
@@ -64,6 +66,9 @@ class Column:
         # Runs of rows are cheap to cut from chunks, and a period in the data cannot hide from them.
         starts = np.linspace(0, len(self) - 100, _SAMPLE_SIZE // 100).astype(int)
         return pa.concat_arrays([joined(as_text(self.cells.slice(start, 100))) for start in starts])
+
+    def start(self, rows: int) -> Column:
+        return self if len(self) <= rows else replace(self, cells=self.cells.slice(0, rows), is_cut=True)
 
     def holds(self, text: str) -> Flags:
         """The rows with this text."""

@@ -63,8 +63,9 @@ def reading_text(path: Path, decisions: Decisions) -> Task[Table]:
 
 
 def _in_utf8(file: IO[bytes], source: str) -> IO[bytes]:
-    telling = next((piece for piece in pieces(file) if not piece.isascii()), b"a")
-    # A piece of UTF-16 may end halfway through a character.
+    blocks = iter(lambda: file.read(1 << 18), b"")
+    telling = next((block + file.readline() for block in blocks if not block.isascii()), b"a")
+    # A block of UTF-16 may end halfway through a character.
     found = charset_normalizer.from_bytes(
         telling + b"\0" * (len(telling) % 2), cp_isolation=_ENCODINGS, threshold=99
     )

@@ -13,7 +13,7 @@ from tcgui.data.clock import HOUR, UTC_OFFSET, clock_note, when_clocks_change
 from tcgui.data.repeats import combined, repeat_question, sorted_keys
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.table import Table
-from tcgui.files.tables.threads import in_runs
+from tcgui.files.tables.threads import gathered, in_runs
 from tcgui.progress import check_cancelled
 
 
@@ -30,7 +30,7 @@ def entries_of(
         return indices, values
     check_cancelled()
     keys, order = sorted_keys(keys)
-    indices, values = _taken(indices, order), _taken(values, order)
+    indices, values = gathered(indices, order), gathered(values, order)
     if not (keys[1:] == keys[:-1]).any():
         return indices, values
     rows = np.flatnonzero(present)[order] // grid.shape[1]
@@ -49,12 +49,6 @@ def _cells(columns: list[Integers], layout: Shape, shape: Shape) -> tuple[Indice
 
     in_runs(place, *layout)
     return indices.reshape(-1, len(shape)), keys.ravel()
-
-
-def _taken(array: NDArray[Any], order: Integers) -> NDArray[Any]:
-    taken = np.empty_like(array)
-    in_runs(lambda rows: array.take(order[rows], 0, taken[rows], "clip"), len(order))
-    return taken
 
 
 def _without_repeats(

@@ -134,9 +134,7 @@ class KeySearch:
 
     def _can_label(self, column: Column) -> bool:
         """Its numbers repeat, and are seldom blank."""
-        start = (
-            column if len(column) <= _ROWS_TRIED else Column(column.name, column.cells.slice(0, _ROWS_TRIED))
-        )
+        start = column.start(_ROWS_TRIED)
         if not _is_whole(column) and len(start.coded) > 0.6 * len(start):
             return False
         return len(column.coded) <= NEARLY * self.rows and column.coded.blank.mean() <= 1 - NEARLY

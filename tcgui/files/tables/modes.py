@@ -22,6 +22,7 @@ from tcgui.files.tables.labels import axis_of, typed_labels
 from tcgui.files.tables.numbers import Mark, is_numeric
 from tcgui.files.tables.roles import Roles
 from tcgui.files.tables.table import Table
+from tcgui.files.tables.threads import gathered
 
 _BLANK_CHOICES: dict[str, object] = {
     "It repeats the label above": "above",
@@ -93,7 +94,7 @@ def _row_mode(
         mode.name, coded.texts, mark, lambda code: table.quote(mode, coded.first_row(code)), decisions
     )
     is_in_order = (places == np.arange(len(places))).all()
-    indices = coded.codes if is_in_order else places.astype(np.int32)[coded.codes]
+    indices = coded.codes if is_in_order else gathered(places.astype(np.int32), coded.codes)
     annotations = dict(axis.annotations)
     if further:
         rows = np.full(axis.size, -1, np.int32)

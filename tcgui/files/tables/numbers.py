@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from tcgui.data.cells import Floats
 from tcgui.files.tables.coded import Cells
 from tcgui.files.tables.column import joined
-from tcgui.files.tables.threads import in_runs
+from tcgui.files.tables.threads import gathered, in_runs
 
 Mark: TypeAlias = Literal["point", "comma"]
 
@@ -85,7 +85,7 @@ def plain_numbers(cells: Cells, mark: Mark = "point") -> Floats | None:
     if pa.types.is_dictionary(cells.type):
         whole = joined(cells)
         distinct = plain_numbers(whole.dictionary, mark)
-        return None if distinct is None else distinct[whole.indices.to_numpy()]
+        return None if distinct is None else gathered(distinct, whole.indices.to_numpy())
     if not pa.types.is_string(cells.type):
         return _floats(cells)
     if mark == "comma":

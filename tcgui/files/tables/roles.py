@@ -76,7 +76,7 @@ def label_columns(
             coded = column.coded.respelled([loosely(text) for text in column.coded.texts])
             owners = (mode for mode in modes if any(coded.texts) and depends(coded.codes, mode.coded.codes))
         elif repeating and not is_headed_by_label(column) and not np.isnan(sampled_numbers(column)).any():
-            start = Column(column.name, column.cells.slice(0, 2000)).coded.codes
+            start = column.start(2000).coded.codes
             owners = (
                 mode
                 for mode in repeating

@@ -77,6 +77,8 @@ class Table:
         if rows.all():
             return self
         mask, before = pa.array(rows), np.r_[0, rows.cumsum()]
-        columns = tuple(replace(column, cells=column.cells.filter(mask)) for column in self.columns)
+        columns = tuple(
+            replace(column, cells=column.cells.filter(mask), is_cut=True) for column in self.columns
+        )
         starts = tuple(before[list(self.starts)].tolist())
         return replace(self, columns=columns, lines=self.lines[rows], starts=starts)

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
+from tcgui.data.cells import Integers
 from tcgui.progress import check_cancelled
 
 CELLS_AT_ONCE = 1 << 17
@@ -28,3 +32,10 @@ def in_runs(work: Callable[[slice], object], rows: int, width: int = 1) -> None:
             check_cancelled()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def gathered(array: NDArray[Any], places: Integers) -> NDArray[Any]:
+    """`array[places]`, for places that are known to lie inside it."""
+    found = np.empty((len(places), *array.shape[1:]), array.dtype)
+    in_runs(lambda rows: array.take(places[rows], 0, found[rows], "clip"), len(places))
+    return found
