@@ -211,6 +211,8 @@ class Plot(pg.GraphicsView):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
+        if not self._arranging:
+            self._menu_button.setGeometry(self.width() - 24, 1, 23, 23)
         self.arrange()
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -220,7 +222,6 @@ class Plot(pg.GraphicsView):
         return bool(super().viewportEvent(event))
 
     def enterEvent(self, _: QEnterEvent) -> None:
-        self._menu_button.setGeometry(self.width() - 24, 1, 23, 23)
         self._menu_button.show()
 
     def leaveEvent(self, _: QEvent) -> None:
