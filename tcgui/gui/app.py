@@ -106,15 +106,24 @@ def _collect_garbage() -> None:
 
 
 def _warm_up(window: Window) -> None:
-    # What the libraries made on loading lives for ever, and visiting it would make collections stutter.
-    Background(window).run(_load_views_and_engine, lambda _: gc.freeze())
-
-
-def _load_views_and_engine() -> None:
     """Load, or on the first ever run compile, while the user chooses a file and looks at its pattern."""
+    background = Background(window)
+
+    def views_loaded(_: None) -> None:
+        window.tabs.view("Pattern").ensurePolished()
+        # What the libraries made on loading lives for ever, and visiting it would make collections stutter.
+        background.run(_load_engine, lambda _: gc.freeze())
+
+    background.run(_load_views, views_loaded)
+
+
+def _load_views() -> None:
     for name in TABS:
-        view_class(name)
         check_cancelled()
+        view_class(name)
+
+
+def _load_engine() -> None:
     import_module("tcgui.completion.complete")
     from tcgui.engine.als import warm_up
 

@@ -5,11 +5,22 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QSizePolicy, QSpinBox, QToolButton, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
 
 from tcgui.errors import InputError
-from tcgui.gui.widgets import icon, without_mnemonic
+from tcgui.gui.widgets import icon, scrolling, without_mnemonic
 
 
 def parse_numbers(text: str) -> tuple[float, ...]:
@@ -105,6 +116,23 @@ class Ticks(DropDown):
             action.triggered.connect(lambda _=False, names=flipped: self.tick(names))
             action.setCheckable(True)
             action.setChecked(name in self.ticked)
+
+
+class _WheelGuard(QObject):
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Wheel:
+            event.ignore()
+            return True
+        return False
+
+
+def scrolling_fields(layout: QLayout) -> QScrollArea:
+    """The wheel scrolls the form, and does not change whichever field passes under the pointer."""
+    area = scrolling(layout)
+    guard = _WheelGuard(area)
+    for field in (*area.findChildren(QSpinBox), *area.findChildren(QComboBox)):
+        field.installEventFilter(guard)
+    return area
 
 
 class Fold(QToolButton):

@@ -18,7 +18,7 @@ from tcgui.gui.dialogs.contents import MISSING_HELP
 from tcgui.gui.dialogs.preview import TensorPreview
 from tcgui.gui.dialogs.table_fields import ColumnTable, OptionsForm
 from tcgui.gui.errors import error_text
-from tcgui.gui.fields import numbers_text, parse_numbers
+from tcgui.gui.fields import numbers_text, parse_numbers, scrolling_fields
 from tcgui.gui.widgets import STRETCH, choice, column, explain, frame, label, row, scrolling
 from tcgui.gui.worker import Background
 from tcgui.progress import Task
@@ -61,7 +61,7 @@ class TableDialog(Dialog[ReadOptions]):
         self.preview = TensorPreview()
         self.notes = label(role="muted")
 
-        guesses = scrolling(column(self.fields, STRETCH))
+        guesses = scrolling_fields(column(self.fields, STRETCH))
         guesses.setFixedWidth(19 * self.fontMetrics().height())
         notes = scrolling(column(self.notes, STRETCH))
         notes.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 4)

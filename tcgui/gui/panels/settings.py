@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QSpinBox, QWid
 from tcgui.completion.settings import Mode, Settings, Warp
 from tcgui.errors import InputError
 from tcgui.gui.document import Document
-from tcgui.gui.fields import Fold, NumberField, Ticks, whole_number
+from tcgui.gui.fields import Fold, NumberField, Ticks, scrolling_fields, whole_number
 from tcgui.gui.opened import OpenDataset
-from tcgui.gui.widgets import Form, choice, column, explain, frame, label, row, scrolling
+from tcgui.gui.widgets import Form, choice, column, explain, frame, label, row
 from tcgui.limits import MAX_RANK
 
 _FIRST_RANK = 3
@@ -34,7 +34,7 @@ class SettingsForm(QWidget):
         self.manual = explain(
             QRadioButton("Manual"), "Manual", "Fit the plain CP model of a rank you choose."
         )
-        manual_fields, rare_fields = frame(self._manual_form()), scrolling(self._rare_form())
+        manual_fields, rare_fields = frame(self._manual_form()), scrolling_fields(self._rare_form())
         self.more = explain(
             Fold("More settings", rare_fields), "More settings", "Settings that are rarely needed."
         )
