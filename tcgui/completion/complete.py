@@ -43,7 +43,7 @@ def complete(
     observations = data if isinstance(data, Observations) else Observations.from_array(data)
     modes = tuple(nonnegative) if isinstance(nonnegative, Iterable) else bool(nonnegative)
     keywords = {"rank": rank, "ridge": ridge, "nonnegative": modes or None, "seed": seed or None}
-    given = {name: value for name, value in keywords.items() if value is not None}
+    given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
     settings = Settings(**msgspec.structs.asdict(settings or Settings()) | given)
     return finish(completing(observations, settings, executor=executor))
 
@@ -89,12 +89,15 @@ def _fitting(
     problem = Problem(observations.indices, values, observations.shape)
     ridge = default_ridge(problem) if rehearsal.ridge is None else rehearsal.ridge
     # The end of the rehearsal is often the best start of all.
-    warm = [] if rehearsal.warm_start is None else [rehearsal.warm_start]
-    starts: list[CPModel | int] = [0, *warm, *range(1, settings.starts)][: settings.starts]
+    warm: list[CPModel | int] = [] if rehearsal.warm_start is None else [rehearsal.warm_start]
+    starts: list[CPModel | int] = [0, *warm, *range(1, settings.starts)]
     if rehearsal.attempts:
-        fitter, starts = fitter.roughly(3e-4, 150), [*warm, 0]
-    if resume is None:
-        fit = yield from fitter.fitting(problem, rehearsal.rank, ridge, starts, executor)
+        # Automatic's model is the one that was validated. A fresh start only shows where others differ.
+        fit = yield from fitter.roughly(3e-4, 100).fitting(
+            problem, rehearsal.rank, ridge, [*warm, 0], executor, keep=0
+        )
+    elif resume is None:
+        fit = yield from fitter.fitting(problem, rehearsal.rank, ridge, starts[: settings.starts], executor)
     else:
         fit = yield from fitter.resuming(problem, resume)
     return fit, plain_fills(rehearsal.assessment, observations, problem, fit.model)

@@ -60,13 +60,6 @@ def hole_kinds(in_empty_fibre: Sequence[Flags], shape: Shape) -> Codes:
     return kinds
 
 
-def balanced_error(errors: Floats, kinds: Codes) -> float:
-    """The geometric mean over cells of their kind's RMSE, so that the hardest kind does not decide alone."""
-    counts = np.bincount(kinds)
-    squares = np.bincount(kinds, errors**2) / counts.clip(1)
-    return float(np.exp(counts @ np.log(squares + 1e-300) / (2 * len(errors))))
-
-
 @dataclass(frozen=True, eq=False)
 class Depth:
     """One row an unobserved cell, one column a mode."""

@@ -53,6 +53,7 @@ class Estimates:
     centre: Floats
     features: Floats
     kinds: Codes
+    is_refined: bool
 
     @classmethod
     def of(
@@ -70,6 +71,7 @@ class Estimates:
             centre,
             surroundings.features(observations, cells, centre, depth, disagreement),
             depth.kinds,
+            refinement is not None,
         )
 
     def restored(
@@ -77,16 +79,21 @@ class Estimates:
     ) -> tuple[Floats, Floats, Floats]:
         """Fills, lower bounds and upper bounds, in the original units and inside the valid range."""
         cells, least = self.cells, _least(self.cells, settings, units)
-        unbounded = transform.inverse(self.centre, cells)
-        values = np.clip(unbounded, least, settings.maximum)
-        # An estimate far outside the range would leave an interval of no width at its edge.
-        centre = np.where(values == unbounded, self.centre, transform.forward(values, cells))
         half_width = np.nan if calibration is None else calibration.half_width(self.features, self.kinds)
+        values = transform.inverse(self.centre, cells)
+        if self.is_refined:
+            # A fill passes the range of the observations only by as much as is fairly sure.
+            low, high = (transform.inverse(self.centre + side * half_width, cells) for side in (-0.6, 0.6))
+            own = units.slice_of(cells)
+            values = np.clip(values, np.minimum(units.least[own], high), np.maximum(units.most[own], low))
+        bounded = np.clip(values, least, settings.maximum)
+        # An estimate far outside the valid range would leave an interval of no width at its edge.
+        centre = np.where(bounded == values, self.centre, transform.forward(bounded, cells))
         lower, upper = (transform.inverse(centre + side * half_width, cells) for side in (-1, 1))
-        return values, np.clip(lower, least, values), np.clip(upper, values, settings.maximum)
+        return bounded, np.clip(lower, least, bounded), np.clip(upper, bounded, settings.maximum)
 
 
 def _least(cells: Indices, settings: Settings, units: Units) -> Floats | float | None:
     if settings.minimum is None and (settings.automatic or settings.nonnegative is True):
-        return np.where(units.nonnegative[units.slice_of(cells)], min(0.0, settings.maximum or 0.0), -np.inf)
+        return np.where(units.least[units.slice_of(cells)] >= 0, min(0.0, settings.maximum or 0.0), -np.inf)
     return settings.minimum

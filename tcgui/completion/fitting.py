@@ -111,21 +111,25 @@ class Fitter:
         ridge: float,
         starts: Sequence[CPModel | int],
         executor: Executor | None,
+        keep: int | None = None,
     ) -> Task[Fit]:
-        """The best of `starts`: models to continue from, or the numbers of fresh starts (0 is spectral)."""
+        """The best of `starts`: models to continue from, or the numbers of fresh starts (0 is spectral).
+
+        With `keep`, that start gives the model, whatever its objective.
+        """
         jobs = [partial(self._from_start, problem, rank, ridge, start) for start in starts]
         task, seen = running_all(jobs, executor), list[Fit]()
         try:
             while True:
                 progress = next(task)
                 if isinstance(progress.detail, Fit):
-                    so_far = _best_of([*seen, progress.detail])
+                    so_far = _best_of([*seen, progress.detail], keep)
                     message = f"{progress.message} of start {len(seen) + 1} of {len(jobs)}"
                     seen += [progress.detail] if progress.detail.stop_reason else []
                     progress = Progress(message, progress.fraction, replace(so_far, stop_reason=None))
                 yield progress
         except StopIteration as end:
-            return _best_of(end.value)
+            return _best_of(end.value, keep)
         finally:
             task.close()
 
@@ -136,8 +140,9 @@ class Fitter:
         return replace(further, traces=traces, best=fit.best, other_models=fit.other_models)
 
 
-def _best_of(fits: Sequence[Fit]) -> Fit:
+def _best_of(fits: Sequence[Fit], keep: int | None) -> Fit:
     # The error breaks a tie between objectives too small or too large for a float.
     best = min(range(len(fits)), key=lambda n: (fits[n].traces[0].objective[-1], fits[n].traces[0].rmse[-1]))
+    best = best if keep is None else keep
     others = tuple(fit.model for number, fit in enumerate(fits) if number != best)
     return replace(fits[best], traces=tuple(fit.traces[0] for fit in fits), best=best, other_models=others)

@@ -61,7 +61,7 @@ def draw_folds(observations: Observations, holes: Indices, rng: np.random.Genera
     if count < _FEWEST_OBSERVATIONS:
         return []
     tuning_count = min(_TUNING_SHARE * count, _MOST_TUNING)
-    test_count = np.clip(_ENOUGH_TEST, *(share * count for share in _TEST_SHARES)).clip(max=_MOST_TUNING / 2)
+    test_count = min(max(_ENOUGH_TEST, _TEST_SHARES[0] * count), _TEST_SHARES[1] * count, _MOST_TUNING / 2)
     occupied = tuple(int(np.count_nonzero(counts)) for counts in observations.counts)
     cutter = _Cutter(observations.indices, observations.shape, occupied, holes, rng)
     test = (

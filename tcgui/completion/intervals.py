@@ -88,7 +88,8 @@ class Calibration:
     def fit(cls, features: Floats, errors: Floats, groups: Integers, kinds: Codes) -> Calibration:
         """Errors within one of `groups` are alike, so a group is never split to check the slopes."""
         step = len(errors) // _MOST_CELLS + 1
-        features, errors, groups, kinds = (part[::step] for part in (features, np.abs(errors), groups, kinds))
+        features, errors = features[::step], np.abs(errors[::step])
+        groups, kinds = groups[::step], kinds[::step]
         sizes = np.log(np.maximum(errors, 1e-6 * errors.mean() or np.finfo(float).tiny))
         centre = features.mean(axis=0)
         features = features - centre

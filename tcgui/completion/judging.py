@@ -27,7 +27,7 @@ from tcgui.diagnostics.scaled_fit import effective_rank
 from tcgui.engine.model import CPModel
 
 _FEWEST_SERIES = 8
-_EQUALLY_GOOD = 1.02
+_EQUALLY_GOOD = 1.1
 _CLEARLY_BETTER = 0.95
 
 

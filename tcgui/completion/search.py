@@ -11,10 +11,10 @@ from functools import partial
 
 import numpy as np
 
-from tcgui.completion.depth import balanced_error
 from tcgui.completion.fitting import Fitter
 from tcgui.completion.jobs import running_together
 from tcgui.completion.records import PathPoint, Search
+from tcgui.completion.scoring import balanced_error
 from tcgui.completion.split import FittedSplit
 from tcgui.engine.model import CPModel, Sweep
 from tcgui.engine.problem import Problem
@@ -96,7 +96,9 @@ class Path:
             models.append(CPModel(last.factors))
             training.append(last.rmse / fold.spread)
             errors.append((models[-1].at(fold.split.tuning.cells) - fold.targets) / fold.spread)
-        error = balanced_error(np.concatenate(errors), np.concatenate([fold.split.kinds for fold in folds]))
+        error = balanced_error(
+            np.concatenate(errors), np.concatenate([fold.split.kinds for fold in folds]), self._fitter.robust
+        )
         self._points.append(PathPoint(rank, ridge, float(np.mean(training)), error))
         return Candidate(self._points[-1], tuple(models))
 

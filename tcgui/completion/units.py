@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcgui.data.cells import Flags, Floats, Indices, Integers
+from tcgui.data.cells import Floats, Indices, Integers
 from tcgui.data.observations import Observations
 
 _MOST_UNITS = 200
@@ -24,16 +24,17 @@ class Units:
     spread: Floats
     usual_range: Floats
     """From the 5th percentile to the 95th."""
-    nonnegative: Flags
+    least: Floats
+    most: Floats
 
     @classmethod
     def of(cls, observations: Observations) -> Units:
         mode = mixed_units_mode(observations)
         groups = [observations.values] if mode is None else _slices(observations, mode)
-        mean, spread, usual_range, least = np.array(
+        mean, spread, usual_range, least, most = np.array(
             [_summary(values if len(values) else observations.values) for values in groups]
         ).T
-        return cls(mode, mean, spread, usual_range, least >= 0)
+        return cls(mode, mean, spread, usual_range, least, most)
 
     def slice_of(self, cells: Indices) -> Integers:
         return np.zeros(len(cells), np.intp) if self.mode is None else cells[:, self.mode]
@@ -63,8 +64,14 @@ def _slices(observations: Observations, mode: int) -> list[Floats]:
     return np.split(observations.values[order], np.cumsum(observations.counts[mode])[:-1])
 
 
-def _summary(values: Floats) -> tuple[float, float, float, float]:
+def _summary(values: Floats) -> tuple[float, ...]:
     # Squares of values near 1e±150 leave the range of a float.
     size = float(np.abs(values).max()) or 1.0
     low, high = np.quantile(values, [0.05, 0.95])
-    return float(values.mean()), size * (float((values / size).std()) or 1.0), high - low, values.min()
+    return (
+        float(values.mean()),
+        size * (float((values / size).std()) or 1.0),
+        high - low,
+        values.min(),
+        values.max(),
+    )

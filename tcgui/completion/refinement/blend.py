@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import nnls
 
-from tcgui.completion.depth import KINDS
 from tcgui.data.cells import Codes, Floats, Integers
 
+_KINDS = 256
 _BUCKETS = 32
 _RESAMPLES = 24
 _POOLING = 40
@@ -35,23 +35,16 @@ class Blend:
 
         A few large holes would decide them, so they are averaged over resamples of the holes.
         """
-        table, counts = np.column_stack(list(errors.values())), np.bincount(kinds, minlength=KINDS)
-        products = np.zeros((KINDS, _BUCKETS, len(errors), len(errors)))
-        for kind in np.flatnonzero(counts):
-            products[kind] = _bucket_products(table[kinds == kind], holes[kinds == kind] % _BUCKETS)
-        products += products.sum(axis=0) * _POOLING / len(table)
-        resamples = np.random.default_rng(0).exponential(size=(_RESAMPLES, _BUCKETS))
-        weights, reach = np.empty((2, KINDS, len(errors)))
-        for count in np.unique(counts):
-            for kind in np.flatnonzero(counts == count)[: None if count else 1]:
-                own = np.mean(
-                    [_on_simplex(gram) for gram in np.tensordot(resamples, products[kind], 1)], axis=0
-                )
-                own[own < _NEGLIGIBLE] = 0
-                rows = table[kinds == kind] if count > _POOLING else table
-                strayed = np.abs(rows - rows[:, [own.argmax()]])
-                which = kind if count else counts == 0
-                weights[which], reach[which] = own / own.sum(), np.quantile(strayed, _LEASH, axis=0)
+        table, counts = np.column_stack(list(errors.values())), np.bincount(kinds, minlength=_KINDS)
+        rows = {kind: kinds == kind for kind in np.flatnonzero(counts)}
+        products = {kind: _bucket_products(table[own], holes[own] % _BUCKETS) for kind, own in rows.items()}
+        pooled = np.sum(list(products.values()), axis=0) * _POOLING / len(table)
+        weights, reach = np.empty((2, _KINDS, len(errors)))
+        weights[:] = _resampled_weights(pooled)
+        reach[:] = _reach(table, weights[0])
+        for kind, own in rows.items():
+            weights[kind] = _resampled_weights(products[kind] + pooled)
+            reach[kind] = _reach(table[own] if counts[kind] > _POOLING else table, weights[kind])
         return cls(tuple(errors), weights, reach, counts / len(table))
 
     @property
@@ -73,6 +66,17 @@ def _bucket_products(errors: Floats, buckets: Integers) -> Floats:
     best = errors[:, np.mean(errors**2, axis=0).argmin()]
     errors /= np.sqrt(1 + (best / _OUTLYING) ** 2)[:, None]
     return np.array([(rows := errors[buckets == bucket]).T @ rows for bucket in range(_BUCKETS)])
+
+
+def _resampled_weights(products: Floats) -> Floats:
+    resamples = np.random.default_rng(0).exponential(size=(_RESAMPLES, _BUCKETS))
+    weights = np.mean([_on_simplex(gram) for gram in np.tensordot(resamples, products, 1)], axis=0)
+    weights[weights < _NEGLIGIBLE] = 0
+    return np.asarray(weights / weights.sum())
+
+
+def _reach(errors: Floats, weights: Floats) -> Floats:
+    return np.asarray(np.quantile(np.abs(errors - errors[:, [weights.argmax()]]), _LEASH, axis=0))
 
 
 def _on_simplex(gram: Floats) -> Floats:

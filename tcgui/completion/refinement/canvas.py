@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from tcgui.completion.depth import fibres_of, hole_kinds
+from tcgui.completion.depth import KINDS, fibres_of, hole_kinds
 from tcgui.completion.refinement.covariance import Covariance
 from tcgui.completion.refinement.kriging import Holes, Kriged, first_covariance, kriging
 from tcgui.completion.refinement.multilinear import expanded
@@ -18,7 +18,7 @@ from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
 from tcgui.engine.problem import Problem
 from tcgui.engine.sampling import Draw, gibbs
-from tcgui.engine.starts import default_ridge, start_factors
+from tcgui.engine.starts import quick_start
 from tcgui.progress import Task
 
 _NOISE_POOLING = 30.0
@@ -46,6 +46,8 @@ class Canvas:
     observations: Observations
     problem: Problem
     model: CPModel
+    ordered: tuple[int, ...]
+    units_mode: int | None
     level: Level
     seed: int
 
@@ -57,8 +59,20 @@ class Canvas:
 
     @cached_property
     def kinds(self) -> Codes:
-        missing = self.missing
-        return hole_kinds([missing.all(mode, keepdims=True) for mode in range(missing.ndim)], missing.shape)
+        """Holes that one blend suits: alike in their empty fibres, their neighbours and their unit."""
+        missing, between = self.missing, np.zeros_like(self.missing)
+        for mode in self.ordered:
+            before, after = (
+                np.logical_or.accumulate(side, mode) for side in (~missing, np.flip(~missing, mode))
+            )
+            between |= before & np.flip(after, mode)
+        kinds = hole_kinds(
+            [np.asarray(missing.all(mode, keepdims=True)) for mode in range(missing.ndim)], missing.shape
+        )
+        kinds = 2 * kinds + between
+        if self.units_mode is not None and missing.shape[self.units_mode] * 2 * KINDS <= 256:
+            kinds += 2 * KINDS * np.indices(missing.shape, np.uint8, sparse=True)[self.units_mode]
+        return np.asarray(kinds)
 
     def interpolated(self, mode: int, otherwise: Floats) -> Floats:
         cells, axis = np.argwhere(self.missing), self.observations.axes[mode]
@@ -73,7 +87,7 @@ class Canvas:
         if isinstance(start, Draw):
             factors: Sequence[Floats] = start.factors
         else:
-            factors = start_factors(problem, start, 0, self.seed, default_ridge(problem))
+            factors = quick_start(problem, start, self.seed)
         chain = gibbs(problem, factors, self.seed, noise_pooling=_NOISE_POOLING, row_spread=_ROW_SPREAD)
         draws, total = islice(chain, skipped, skipped + kept), np.zeros(problem.shape)
         while batch := list(islice(draws, _DRAWS_AT_ONCE)):

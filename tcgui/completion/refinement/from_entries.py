@@ -16,7 +16,9 @@ from tcgui.engine.model import CPModel
 from tcgui.engine.problem import Problem
 
 
-def refined_from_entries(attempts: Sequence[Attempt], problem: Problem, model: CPModel) -> Refined:
+def refined_from_entries(
+    attempts: Sequence[Attempt], problem: Problem, model: CPModel, robust: bool
+) -> Refined:
     folds = [attempt.fitted for attempt in attempts]
     tried = [{CP_PART: each.model, MEANS_PART: slice_means(each.fitted.problem)} for each in attempts]
 
@@ -24,7 +26,9 @@ def refined_from_entries(attempts: Sequence[Attempt], problem: Problem, model: C
         return tried[fold][name].at(cells)
 
     # One model has one set of weights for every kind of hole.
-    blend = weighed(folds, tried[0], estimate, np.zeros(sum(len(fold.targets) for fold in folds), np.uint8))
+    blend = weighed(
+        folds, tried[0], estimate, np.zeros(sum(len(fold.targets) for fold in folds), np.uint8), robust
+    )
 
     def joined(models: Mapping[str, CPModel]) -> Refinement:
         weighted = [

@@ -29,12 +29,12 @@ class Holes:
     def __init__(self, missing: Flags) -> None:
         self.missing = missing.astype(np.float32)
         self.observed = missing.size - int(np.count_nonzero(missing))
-        lost = [missing.all(axis=mode, keepdims=True) for mode in range(missing.ndim)]
+        lost = [np.asarray(missing.all(axis=mode)) for mode in range(missing.ndim)]
         chance = [(1 - self.observed / missing.size) ** length for length in missing.shape]
         self.mode = int(
             np.argmax([fibres.mean() - usual for fibres, usual in zip(lost, chance, strict=True)])
         )
-        self.lost = lost[self.mode].squeeze(self.mode) & (lost[self.mode].mean() > 2 * chance[self.mode])
+        self.lost = lost[self.mode] & (lost[self.mode].mean() > 2 * chance[self.mode])
 
     def fibres(self, tensor: Dense) -> Dense:
         """A view that `lost` can index."""

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from tcgui.progress import check_cancelled
 
-Dense: TypeAlias = NDArray[np.floating[Any]]
+Dense: TypeAlias = NDArray[Any]
+"""Whole tensors are in single precision, and the small matrices that are learnt from them in double."""
 RowMap: TypeAlias = Callable[[Dense], Dense]
 
 

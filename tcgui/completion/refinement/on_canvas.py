@@ -17,6 +17,7 @@ from tcgui.completion.refinement.canvas import Canvas, Level
 from tcgui.completion.refinement.means import MEANS_PART, slice_means
 from tcgui.completion.refinement.multilinear import expanded
 from tcgui.completion.refinement.refined import Refined, described, weighed
+from tcgui.completion.scoring import is_outlying
 from tcgui.completion.settings import Settings
 from tcgui.data.cells import Floats, Indices
 from tcgui.data.observations import Observations
@@ -33,7 +34,6 @@ _RANK = 20
 _DRAWS, _FINAL_DRAWS = (16, 32), (2, 22)
 """Skipped, and kept."""
 _ROUNDS, _FINAL_ROUNDS = 7, 4
-_OUTLYING = 8.0
 
 Parts = dict[str, Floats]
 
@@ -47,18 +47,29 @@ def refining_on_canvas(
     executor: Executor | None,
 ) -> Task[Refined]:
     folds = [attempt.fitted for attempt in attempts]
-    level, ordered = Level.of(folds[0].values), folds[0].split.ordered
+    level, first = Level.of(folds[0].values), folds[0].split
 
     def canvas_of(entries: Observations, values: Problem, fit: CPModel) -> Canvas:
-        return Canvas(entries, _tamed(values, fit) if settings.robust else values, fit, level, settings.seed)
+        return Canvas(
+            entries,
+            _tamed(values, fit) if settings.robust else values,
+            fit,
+            first.ordered,
+            first.units.mode,
+            level,
+            settings.seed,
+        )
 
     def estimate(fold: int, name: str, cells: Indices) -> Floats:
-        return tried[fold][name][*cells.T]
+        return np.asarray(tried[fold][name][*cells.T])
 
     canvases = [canvas_of(each.fitted.split.training, each.fitted.problem, each.model) for each in attempts]
-    jobs = [partial(_sketching, canvas, _RANK, _DRAWS, ordered) for canvas in canvases]
+    kinds = np.concatenate(
+        [canvas.kinds[*fold.split.tuning.cells.T] for canvas, fold in zip(canvases, folds, strict=True)]
+    )
+    jobs = [partial(_sketching, canvas, _RANK, _DRAWS) for canvas in canvases]
     tried, draws = zip(*(yield from between(0, 0.2, running_together(jobs, executor))), strict=True)
-    rough = weighed(folds, tried[0], estimate)
+    rough = weighed(folds, tried[0], estimate, kinds, settings.robust)
     more_jobs = [
         partial(canvas.kriging, rough.mixed(parts, canvas.kinds), draw, _ROUNDS)
         for canvas, parts, draw in zip(canvases, tried, draws, strict=True)
@@ -66,10 +77,10 @@ def refining_on_canvas(
     kriged = yield from between(0.2, 0.7, running_together(more_jobs, executor))
     for parts, own in zip(tried, kriged, strict=True):
         parts[KRIGED_PART] = own.mean
-    blend = weighed(folds, tried[0], estimate)
+    blend = weighed(folds, tried[0], estimate, kinds, settings.robust)
 
     whole = canvas_of(observations, problem, model)
-    final, _ = yield from between(0.7, 0.8, _sketching(whole, draws[0], _FINAL_DRAWS, ordered))
+    final, _ = yield from between(0.7, 0.8, _sketching(whole, draws[0], _FINAL_DRAWS))
     task = whole.kriging(kriged[0].mean, kriged[0].covariance, _FINAL_ROUNDS)
     final[KRIGED_PART] = (yield from between(0.8, 1, task)).mean
     blended = [_blended(blend, parts, canvas) for parts, canvas in zip(tried, canvases, strict=True)]
@@ -83,13 +94,10 @@ def refining_on_canvas(
 def _tamed(problem: Problem, model: CPModel) -> Problem:
     """Outliers take the values that a robust model gives them: the other parts would follow them."""
     fitted = problem.predict(model.factors)
-    errors = np.abs(problem.values - fitted)
-    return problem.with_values(np.where(errors > _OUTLYING * np.median(errors), fitted, problem.values))
+    return problem.with_values(np.where(is_outlying(problem.values - fitted), fitted, problem.values))
 
 
-def _sketching(
-    canvas: Canvas, start: int | Draw, draws: tuple[int, int], ordered: Sequence[int]
-) -> Task[tuple[Parts, Draw]]:
+def _sketching(canvas: Canvas, start: int | Draw, draws: tuple[int, int]) -> Task[tuple[Parts, Draw]]:
     """The parts that kriging starts from."""
     yield Progress("Averaging over likely models", 0.0)
     average, last = canvas.sampled(start, *draws)
@@ -98,8 +106,8 @@ def _sketching(
         SAMPLED_PART: average,
         MEANS_PART: expanded(slice_means(canvas.problem).factors),
     }
-    lines = map_blocks(lambda mode: canvas.interpolated(mode, average), ordered)
-    names = (f"Lines along {canvas.observations.axes[mode].name}" for mode in ordered)
+    lines = map_blocks(lambda mode: canvas.interpolated(mode, average), canvas.ordered)
+    names = (f"Lines along {canvas.observations.axes[mode].name}" for mode in canvas.ordered)
     return parts | dict(zip(names, lines, strict=True)), last
 
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcgui.completion.assessment import Attempt, relative_error
-from tcgui.completion.fills import Refinement
+from tcgui.completion.fills import CP_PART, Refinement
 from tcgui.completion.records import Part
 from tcgui.completion.refinement.blend import Blend
+from tcgui.completion.scoring import is_outlying
 from tcgui.completion.split import FittedSplit
 from tcgui.data.cells import Codes, Floats, Indices
 
@@ -27,9 +28,9 @@ class Refined:
 
 
 def weighed(
-    folds: Sequence[FittedSplit], names: Iterable[str], estimate: Estimator, kinds: Codes | None = None
+    folds: Sequence[FittedSplit], names: Iterable[str], estimate: Estimator, kinds: Codes, robust: bool
 ) -> Blend:
-    """The blend for the tuning cells of all the folds. `kinds` takes the place of their own."""
+    """The blend for the tuning cells of all the folds."""
     errors = {
         name: np.concatenate(
             [
@@ -39,11 +40,9 @@ def weighed(
         )
         for name in names
     }
-    own_kinds, holes = (
-        np.concatenate([fold.split.kinds for fold in folds]),
-        np.concatenate([fold.split.holes for fold in folds]),
-    )
-    return Blend.fit(errors, own_kinds if kinds is None else kinds, holes)
+    holes = np.concatenate([fold.split.holes for fold in folds])
+    kept = ~is_outlying(errors[CP_PART]) if robust else slice(None)
+    return Blend.fit({name: own[kept] for name, own in errors.items()}, kinds[kept], holes[kept])
 
 
 def described(blend: Blend, first: FittedSplit, estimate: Estimator) -> tuple[Part, ...]:

@@ -41,7 +41,7 @@ def refining(result: Result, attempts: Sequence[Attempt], executor: Executor | N
             attempts, observations, problem, result.model, settings, executor
         )
     else:
-        refined = refined_from_entries(attempts, problem, result.model)
+        refined = refined_from_entries(attempts, problem, result.model, settings.robust)
         findings.append(_parts_left_out(observations))
     assessed = assess(refined.attempts, settings)
     fills = Fills(
