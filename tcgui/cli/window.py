@@ -48,7 +48,7 @@ def open_window(paths: Sequence[Path], self_test: bool) -> int:
 
 def _require_desktop() -> None:
     """Qt aborts the process when it cannot reach a display, so find out first."""
-    usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    usual = "wayland" if _wayland_runs() else "xcb"
     uses_x11 = re.split("[;:]", os.environ.get("QT_QPA_PLATFORM") or usual)[0] == "xcb"
     fix = "Run it on a desktop, or connect with `ssh -X`."
     if uses_x11 and not os.environ.get("DISPLAY"):
@@ -63,6 +63,12 @@ def _require_desktop() -> None:
         raise InputError(
             f"The window cannot open the display {os.environ['DISPLAY']}. {fix} {_WITHOUT_WINDOW}"
         )
+
+
+def _wayland_runs() -> bool:
+    """A terminal multiplexer keeps the variable of a session that has ended."""
+    socket = os.environ.get("WAYLAND_DISPLAY")
+    return bool(socket and os.access(Path(os.environ.get("XDG_RUNTIME_DIR", ""), socket), os.W_OK))
 
 
 def _loads(library: str) -> bool:
