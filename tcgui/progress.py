@@ -72,3 +72,18 @@ def between(start: float, end: float, task: Task[T]) -> Task[T]:
         return result
     finally:
         task.close()
+
+
+def spans(length: int, most: int) -> list[slice]:
+    """`range(length)` in near-equal pieces of at most `most`."""
+    if 0 < length <= most:
+        return [slice(0, length)]
+    count = -(-length // max(most, 1))
+    return [slice(length * piece // count, length * (piece + 1) // count) for piece in range(count)]
+
+
+def checked_spans(length: int, most: int) -> Iterator[slice]:
+    """`spans` for one thread, with a chance to cancel before each."""
+    for span in spans(length, most):
+        check_cancelled()
+        yield span
