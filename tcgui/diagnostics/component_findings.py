@@ -1,4 +1,4 @@
-"""Findings about a model's components: too many, cancelling, diverging, or resting on one index."""
+"""Findings about a model's components: none, too many, cancelling, diverging, or resting on one index."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from tcgui.diagnostics.scaled_fit import ScaledFit
 from tcgui.diagnostics.support import parameter_count
 from tcgui.diagnostics.wording import counted, named, place_of
 
+_EMPTY = 0.01
 _ALIKE = 0.85
 _CANCELLING = 3.0
 _DIVERGING = 3.0
@@ -25,6 +26,13 @@ _OBSERVATIONS_A_ROW = 3
 
 
 def component_findings(fit: ScaledFit) -> Iterator[Finding]:
+    if _is_empty(fit):
+        message = (
+            "The CP model is nearly zero everywhere, and explains nothing: the ridge is too strong, "
+            "non-negative factors were asked of negative values, or the data are only noise."
+        )
+        yield Finding("empty-model", Severity.WARNING, message, Place(View.FIT))
+        return
     if fit.norm == 0:
         return
     yield from _diverging(fit)
@@ -32,6 +40,13 @@ def component_findings(fit: ScaledFit) -> Iterator[Finding]:
     yield from _surplus(fit)
     for mode in range(fit.observations.ndim):
         yield from _concentrated(fit, mode)
+
+
+def _is_empty(fit: ScaledFit) -> bool:
+    """Against the median size, since a robust fit is rightly small beside its outliers."""
+    cells, values = fit.sample
+    sizes = np.abs(values[values != 0])
+    return len(sizes) > 0 and bool(np.abs(fit.model.at(cells)).max() / fit.unit < _EMPTY * np.median(sizes))
 
 
 def _diverging(fit: ScaledFit) -> Iterator[Finding]:

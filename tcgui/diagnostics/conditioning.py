@@ -7,8 +7,9 @@ import numpy as np
 from tcgui.data.cells import Floats
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
-from tcgui.engine.parallel import map_blocks, one_blas_thread, spans
+from tcgui.engine.parallel import map_blocks, one_blas_thread
 from tcgui.engine.problem import Problem
+from tcgui.progress import spans
 
 SINGULAR = 1e12
 """From this condition number on, a row is as good as singular."""

@@ -16,10 +16,9 @@ from tcgui.diagnostics.fixedness import Determinacy, Fixedness
 from tcgui.diagnostics.null_space import free_motion
 from tcgui.diagnostics.reduction import contracted, core
 from tcgui.diagnostics.signs import sign_flips
-from tcgui.engine.parallel import spans
 from tcgui.errors import InputError
 from tcgui.limits import MAX_RANK, require_memory
-from tcgui.progress import check_cancelled
+from tcgui.progress import check_cancelled, spans
 
 _PATIENCE_WHEN_DECISIVE = 20
 _PATIENCE_WITH_A_CORNER = 0.2

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from tcgui.data.cells import Floats, Indices, Integers
 from tcgui.engine.kernels.compiling import kernel, reads, writes
 from tcgui.engine.kernels.lanes import LANES, aligned_zeros, load, spread, spread_at, store, total
-from tcgui.engine.parallel import map_blocks, spans
+from tcgui.engine.parallel import map_blocks
 from tcgui.engine.problem import Problem
-from tcgui.progress import check_cancelled
+from tcgui.progress import check_cancelled, spans
 
 _NUMBERS_AT_ONCE = 1 << 18
 _NUMBERS_BETWEEN_CHECKS = 1 << 22

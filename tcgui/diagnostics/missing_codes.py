@@ -32,8 +32,9 @@ def missing_code_findings(observations: Observations) -> Iterator[Finding]:
     spikes = _spikes(distinct, counts)
     for position in np.flatnonzero(spikes):
         code, rest = float(distinct[position]) + 0.0, distinct[~spikes]
+        often = "once" if counts[position] == 1 else f"{counts[position]:,} times"
         message = (
-            f"{code:.10g} occurs {counted(int(counts[position]), 'time')} and stands apart from the rest "
+            f"{code:.10g} occurs {often} and stands apart from the rest "
             f"({rest[0]:.4g} to {rest[-1]:.4g}): it may be a code for missing."
         )
         cell = observations.indices[(observations.values == code).argmax()]
@@ -51,16 +52,17 @@ def _spikes(distinct: Floats, counts: Integers) -> Flags:
     suspects = customary.copy()
     suspects[[0, -1]] |= counts[[0, -1]] >= 5
     core = np.flatnonzero(~suspects)
-    spikes = np.zeros(len(distinct), np.bool_)
     if len(core) < 3:
-        return spikes
+        return _codes_among_few_levels(distinct, customary)
+    spikes = np.zeros(len(distinct), np.bool_)
     low, high = float(distinct[core[0]]), float(distinct[core[-1]])
     spacing = (high - low) / (len(core) - 1)
     for position in np.flatnonzero(suspects).tolist():
         value, count = float(distinct[position]), int(counts[position])
         beyond = max(low - value, value - high)
         if not customary[position]:
-            spikes[position] = beyond > max(3 * (high - low), 20 * spacing) and count < 0.9 * counts.sum()
+            apart = beyond > max(3 * (high - low), 20 * spacing) or (value <= -99 and distinct[1] >= 0)
+            spikes[position] = apart and count < 0.9 * counts.sum()
             continue
         neighbours = np.delete(counts[max(position - 3, 0) : position + 4], min(position, 3))
         towering = count >= 5 * neighbours.max()
@@ -70,6 +72,16 @@ def _spikes(distinct: Floats, counts: Integers) -> Flags:
         )
         spikes[position] = far or lone_negative or (abs(value) >= 999 and towering)
     return spikes
+
+
+def _codes_among_few_levels(distinct: Floats, customary: Flags) -> Flags:
+    """Flags and short scales have no spacing to judge by, so only a large customary code counts."""
+    large = customary & (np.abs(distinct) >= 99)
+    if large.all():
+        return np.zeros(len(distinct), np.bool_)
+    reach = np.abs(distinct[~large]).max()
+    # Beside nothing but zeros, 255 is the white of a mask.
+    return large & (np.abs(distinct) > 10 * reach) & ((distinct < 0) | (reach > 0))
 
 
 def _is_zero_a_spike(distinct: Floats, counts: Integers) -> bool:

@@ -14,6 +14,7 @@ from tcgui.engine.checks import require_finite, require_whole
 from tcgui.engine.descent import Constraints, Descent
 from tcgui.engine.kernels.compiling import load_kernels
 from tcgui.engine.model import StopReason, Sweep
+from tcgui.engine.occupied import Occupied
 from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem
 from tcgui.engine.robust import RobustDescent
@@ -91,7 +92,11 @@ def sweeps(
 ) -> Iterator[Sweep]:
     """`als` on a prepared problem, with arguments that are trusted."""
     constraints = Constraints(fixed, nonnegative, smoothness or {})
-    descent = (RobustDescent if robust else Descent)(problem, start, ridge, constraints)
+    # The strength of smoothness depends on the share of all cells that is observed.
+    occupied = Occupied.of(problem, whole=range(problem.ndim) if smoothness else fixed)
+    descent = (RobustDescent if robust else Descent)(
+        occupied.problem, occupied.shortened(start), ridge, constraints
+    )
     unit, before = problem.value_unit, math.inf
     del start
     for number in range(1, max_sweeps + 1):
@@ -104,7 +109,7 @@ def sweeps(
         before = objective
         yield Sweep(
             number,
-            descent.stack.factors(problem.unit),
+            occupied.restored(descent.stack.factors(problem.unit)),
             descent.data_term * unit * unit,
             descent.penalty_term * unit * unit,
             math.sqrt(descent.mean_square) * unit,

@@ -13,8 +13,9 @@ import numpy as np
 from tcgui.data.cells import Floats, Indices, Integers, Shape
 from tcgui.engine.kernels.entries import BATCH, sort_entries, sum_equations
 from tcgui.engine.kernels.lanes import LANES, aligned_zeros, padded
-from tcgui.engine.parallel import checked_spans, map_blocks, spans
+from tcgui.engine.parallel import map_blocks
 from tcgui.engine.stack import Consumer, FactorStack, term_count
+from tcgui.progress import checked_spans, spans
 
 _BLOCK_WORK = 1 << 24
 _BLOCK_TERMS = 1 << 17

@@ -24,8 +24,9 @@ from tcgui.engine.kernels.mask import (
     sum_grams,
     sum_right_sides,
 )
-from tcgui.engine.parallel import checked_spans, map_blocks, spans
+from tcgui.engine.parallel import map_blocks
 from tcgui.engine.stack import Consumer, FactorStack, term_count
+from tcgui.progress import checked_spans, spans
 
 _MOST_TERMS = 1 << 22
 """In the equations held at once, and in the products of pairs."""

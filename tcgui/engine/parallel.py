@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import numba
 from threadpoolctl import ThreadpoolController
 
-from tcgui.progress import check_cancelled
+from tcgui.progress import check_cancelled, checked_spans
 
 Block = TypeVar("Block")
 Answer = TypeVar("Answer")
@@ -57,21 +57,6 @@ def map_blocks(work: Callable[[Block], Answer], blocks: Sequence[Block]) -> list
     for worker in started:
         worker.result()
     return answers
-
-
-def spans(length: int, most: int) -> list[slice]:
-    """`range(length)` in near-equal pieces of at most `most`."""
-    if 0 < length <= most:
-        return [slice(0, length)]
-    count = -(-length // max(most, 1))
-    return [slice(length * piece // count, length * (piece + 1) // count) for piece in range(count)]
-
-
-def checked_spans(length: int, most: int) -> Iterator[slice]:
-    """`spans` for one thread, with a chance to cancel before each."""
-    for span in spans(length, most):
-        check_cancelled()
-        yield span
 
 
 @cache

@@ -14,9 +14,10 @@ from tcgui.engine.by_entries import ModeEntries, RowOrder
 from tcgui.engine.by_mask import Grouping, ModeMask
 from tcgui.engine.kernels.entries import predict_entries
 from tcgui.engine.kernels.lanes import padded
-from tcgui.engine.parallel import checked_spans, map_blocks, spans
+from tcgui.engine.parallel import map_blocks
 from tcgui.engine.stack import Consumer, FactorStack, unpacked
 from tcgui.limits import require_memory
+from tcgui.progress import checked_spans, spans
 
 _ENTRIES_AT_ONCE = 1 << 16
 _SPARSEST_MASK = 0.2

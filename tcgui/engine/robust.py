@@ -9,8 +9,9 @@ import numpy as np
 
 from tcgui.data.cells import Floats, Integers
 from tcgui.engine.descent import Constraints, Descent
-from tcgui.engine.parallel import map_blocks, spans
+from tcgui.engine.parallel import map_blocks
 from tcgui.engine.problem import Problem
+from tcgui.progress import spans
 
 _WIDTH_PER_QUARTILE = 2.385 / 1.150
 """2.385 σ keeps 95% efficiency on Gaussian noise, three quarters of which lies within 1.150 σ."""

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcgui.data.cells import Flags, Floats
-from tcgui.engine.parallel import checked_spans
 from tcgui.engine.stack import unpacked
-from tcgui.progress import check_cancelled
+from tcgui.progress import check_cancelled, checked_spans
 
 _ANCHOR = 1e-10
 _NEWTON_STEPS = 12

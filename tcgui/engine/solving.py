@@ -8,9 +8,8 @@ from tcgui.data.cells import Floats, Integers
 from tcgui.engine.by_entries import ModeEntries
 from tcgui.engine.kernels.lanes import LANES, aligned_zeros
 from tcgui.engine.kernels.rows import measure_rows, solve_equations
-from tcgui.engine.parallel import spans
 from tcgui.engine.stack import FactorStack
-from tcgui.progress import check_cancelled
+from tcgui.progress import check_cancelled, spans
 
 _NO_NOISE = np.empty((0, 0))
 _DESIGN_AT_ONCE = 1 << 18

@@ -9,10 +9,9 @@ import numpy as np
 from tcgui.data.cells import Floats, Integers, cell_keys
 from tcgui.engine.kernels.entries import scatter_rows
 from tcgui.engine.kernels.lanes import aligned_zeros, padded
-from tcgui.engine.parallel import checked_spans
 from tcgui.engine.problem import Problem
 from tcgui.engine.stack import row_spans
-from tcgui.progress import check_cancelled
+from tcgui.progress import check_cancelled, checked_spans
 
 _LEAST_PAIRS = 2.0
 _PAIRS_WANTED = 500

@@ -12,8 +12,7 @@ import numpy as np
 from tcgui.data.cells import Floats, Integers
 from tcgui.engine.kernels.lanes import aligned_zeros, padded
 from tcgui.engine.kernels.rows import add_squares
-from tcgui.engine.parallel import checked_spans
-from tcgui.progress import check_cancelled
+from tcgui.progress import check_cancelled, checked_spans
 
 Consumer: TypeAlias = Callable[[slice, Floats], object]
 """Takes a block of rows and their packed equations, on any thread."""

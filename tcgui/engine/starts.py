@@ -10,6 +10,7 @@ from tcgui.data.cells import Floats
 from tcgui.engine.annealing import annealed
 from tcgui.engine.descent import Constraints, Descent
 from tcgui.engine.model import CPModel, Factors
+from tcgui.engine.occupied import Occupied
 from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem
 
@@ -33,18 +34,20 @@ def start_factors(
     problem: Problem, rank: int, number: int, seed: int, ridge: float, nonnegative: Collection[int] = ()
 ) -> Factors:
     """Start 0 is spectral, and the others are random. Each can cost some dozens of sweeps."""
-    random = np.random.default_rng([seed, number])
+    random, occupied = np.random.default_rng([seed, number]), Occupied.of(problem)
     with one_blas_thread():
-        factors, squares = annealed(problem, rank, random, number == 0, nonnegative)
-        if len(problem) > _MOST_ENTRIES:
-            return factors
-        return _Exchanges(problem, ridge, nonnegative, random).improved(factors, squares)
+        factors, squares = annealed(occupied.problem, rank, random, number == 0, nonnegative)
+        if len(problem) <= _MOST_ENTRIES:
+            factors = _Exchanges(occupied.problem, ridge, nonnegative, random).improved(factors, squares)
+    return occupied.restored(factors)
 
 
 def quick_start(problem: Problem, rank: int, seed: int, nonnegative: Collection[int] = ()) -> Factors:
     """A spectral start for the cost of about five sweeps, with no attempt to leave a local minimum."""
+    occupied = Occupied.of(problem)
     with one_blas_thread():
-        return annealed(problem, rank, np.random.default_rng(seed), True, nonnegative)[0]
+        factors, _ = annealed(occupied.problem, rank, np.random.default_rng(seed), True, nonnegative)
+    return occupied.restored(factors)
 
 
 def grown(

@@ -13,6 +13,8 @@ HONEST = {
     "counts": lambda random: random.poisson(random.lognormal(0, 2, (*SHAPE[:2], 1)), SHAPE),
     "ratings": lambda random: random.integers(1, 6, SHAPE),
     "flags": lambda random: random.integers(-1, 2, SHAPE),
+    "yes or no": lambda random: random.integers(0, 2, SHAPE),
+    "mask": lambda random: 255 * random.integers(0, 2, SHAPE),
     "percentages": lambda random: random.normal(90, 15, SHAPE).clip(0, 100).round(),
     "pixels": lambda random: random.normal(150, 80, SHAPE).clip(0, 255).round(),
     "rain": lambda random: (
@@ -45,6 +47,15 @@ def test_a_spike_is_offered_as_a_code(kind, code):
     assert finding.missing_code == code
     assert values[finding.place.cell] == code
     assert f"{np.count_nonzero(values == code)} times" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("kind", "code"), [("yes or no", -9999), ("yes or no", 255), ("flags", 99), ("heavy tails", -200)]
+)
+def test_a_code_is_found_among_few_levels_and_below_positive_values(kind, code):
+    random = np.random.default_rng(0)
+    values = np.where(random.random(SHAPE) < 0.05, code, HONEST[kind](random))
+    assert [finding.missing_code for finding in findings_of(values)] == [code]
 
 
 def test_one_customary_code_is_enough():

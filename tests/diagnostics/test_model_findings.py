@@ -55,6 +55,12 @@ def test_clean_well_sampled_data_raise_no_warning(noise, options):
     assert warnings_of(tcgui.complete(observations, **options)) == []
 
 
+@pytest.mark.parametrize("options", [{"ridge": 1e9}, {"nonnegative": True}])
+def test_a_model_that_explains_nothing_is_named(options):
+    values = -np.random.default_rng(0).uniform(1, 2, (6, 7, 8))
+    assert "empty-model" in {finding.name for finding in tcgui.complete(values, rank=2, **options).findings}
+
+
 def test_a_real_tensor_raises_no_warning_under_automatic(public_data):
     values = np.load(public_data / "data/tensors/amino.npz")["y"]
     values[np.random.default_rng(0).random(values.shape) < 0.4] = np.nan

@@ -9,10 +9,10 @@ from threadpoolctl import threadpool_info
 from tcgui import als
 from tcgui.engine import by_entries, by_mask, parallel
 from tcgui.engine.als import sweeps
-from tcgui.engine.parallel import map_blocks, one_blas_thread, spans
+from tcgui.engine.parallel import map_blocks, one_blas_thread
 from tcgui.engine.sampling import gibbs
 from tcgui.engine.starts import start_factors
-from tcgui.progress import CancelledError, cancellable
+from tcgui.progress import CancelledError, cancellable, spans
 
 
 @pytest.fixture
