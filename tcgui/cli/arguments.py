@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import glob
 import re
+import sys
 from argparse import SUPPRESS, Action, ArgumentParser, BooleanOptionalAction, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from functools import partial
@@ -25,6 +27,18 @@ class _Parser(ArgumentParser):
         raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
+class _Files(Action):
+    def __call__(self, parser: ArgumentParser, namespace: Any, values: Any, *_: Any, **__: Any) -> None:
+        namespace.files = [match for path in values for match in _matches(path)]
+
+
+def _matches(path: Path) -> list[Path]:
+    """Windows shells leave * and ? to the program. No file there has either in its name."""
+    if sys.platform != "win32":
+        return [path]
+    return sorted(map(Path, glob.glob(str(path).replace("[", "[[]")))) or [path]  # noqa: PTH207
+
+
 class _Version(Action):
     def __call__(self, parser: ArgumentParser, *_: Any, **__: Any) -> NoReturn:
         from importlib.metadata import version
@@ -43,7 +57,9 @@ def window_parser() -> ArgumentParser:
         "  complete    Fill the holes and export, with no window.\n"
         "  inspect     Describe the sampling pattern and its findings.",
     )
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="Data or projects to open.")
+    parser.add_argument(
+        "files", nargs="*", type=Path, action=_Files, metavar="FILE", help="Data or projects to open."
+    )
     parser.add_argument(
         "--self-test",
         action="store_true",
@@ -82,7 +98,12 @@ def inspect_parser() -> ArgumentParser:
 def _command_parser(name: str, usage: str, description: str) -> ArgumentParser:
     parser = _Parser(prog=f"tcgui {name}", usage=f"%(prog)s {usage}", description=description)
     parser.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="Data or a project. Several tables are stacked."
+        "files",
+        nargs="+",
+        type=Path,
+        action=_Files,
+        metavar="FILE",
+        help="Data or a project. Several tables are stacked.",
     )
     parser.add_argument(
         "--recipe", type=Path, metavar="FILE", help="Repeat a saved recipe. Flags override what it says."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import shutil
 import signal
@@ -12,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from tcgui.errors import InputError
 from tcgui.progress import Progress, Task, cancellable, finish
 
 T = TypeVar("T")
@@ -28,9 +30,12 @@ def say(text: str) -> None:
     """Print. A closed pipe must not cost the user a fit."""
     try:
         print(text, flush=True)
-    except BrokenPipeError:
+    except OSError as error:
         # Python flushes once more on its way out, and would report the pipe then.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # Windows calls a closed pipe an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise InputError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
 def show(rows: Iterable[tuple[str, str]]) -> None:
