@@ -13,6 +13,7 @@ from tcgui.diagnostics.connectivity import Blocks, blocks_of
 from tcgui.diagnostics.finding import Finding, warnings_first
 from tcgui.diagnostics.holes import Holes, holes_of
 from tcgui.diagnostics.missing_codes import missing_code_findings
+from tcgui.diagnostics.outliers import outlier_findings
 from tcgui.diagnostics.sampling_findings import sampling_findings
 from tcgui.diagnostics.support import supported_rank
 from tcgui.progress import Progress, Task, finish
@@ -49,6 +50,7 @@ def inspecting(observations: Observations) -> Task[PatternReport]:
     blocks = blocks_of(observations)
     yield Progress("Looking for missing-data codes", 0.8)
     codes = tuple(missing_code_findings(observations)) if len(observations) else ()
+    outliers = outlier_findings(observations, [finding.missing_code for finding in codes])
     return PatternReport(
         observed=len(observations),
         excluded=observations.size - applicable_count(observations),
@@ -56,7 +58,7 @@ def inspecting(observations: Observations) -> Task[PatternReport]:
         coverage=shares,
         blocks=blocks,
         supported_rank=supported_rank(observations),
-        findings=warnings_first((*codes, *sampling_findings(observations, shares, holes, blocks))),
+        findings=warnings_first((*codes, *outliers, *sampling_findings(observations, shares, holes, blocks))),
     )
 
 
