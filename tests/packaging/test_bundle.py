@@ -48,7 +48,7 @@ def test_the_self_test_passes(bundle):
 
 def test_it_fills_as_the_library_does(bundle, tmp_path):
     bundle("complete", SAMPLE, "--rank", "2", "-o", "out.npy", "-o", "out.tcgui", "--factors", "factors.xlsx")
-    expected = tcgui.complete(tcgui.read(SAMPLE), rank=2).whole().values
+    expected = tcgui.complete(tcgui.read(SAMPLE), rank=2).values
     np.testing.assert_allclose(np.load(tmp_path / "out.npy"), expected, rtol=1e-6)
     assert json.loads(bundle("inspect", "out.tcgui", "--json"))["shape"] == list(expected.shape)
 
