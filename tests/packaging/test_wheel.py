@@ -18,7 +18,17 @@ PROGRAM = """
 import os, sys, tcgui.cli
 installed = os.environ["PYTHONPATH"]
 assert tcgui.__file__.startswith(installed) and not os.access(installed, os.W_OK)
+{preparation}
 sys.exit(tcgui.cli.main())
+"""
+CLOSE_AT_ONCE = """
+from tcgui.gui import app
+launch = app.launch
+def launch_and_close():
+    window = launch()
+    app.QTimer.singleShot(0, window.close)
+    return window
+app.launch = launch_and_close
 """
 
 
@@ -42,9 +52,10 @@ def tcgui(start, installed):
     # Permissions bind the administrator only once it gives up the right to ignore them.
     bound = (shutil.which("setpriv"), "--bounding-set=-dac_override") if os.geteuid() == 0 else ()
 
-    def run(*words, **variables):
+    def run(*words, preparation="", **variables):
+        program = PROGRAM.format(preparation=preparation)
         folders = {"PYTHONPATH": installed, "HOME": installed}
-        return start(*bound, sys.executable, "-c", PROGRAM, *words, **folders, **variables)
+        return start(*bound, sys.executable, "-c", program, *words, **folders, **variables)
 
     return run
 
@@ -69,6 +80,12 @@ def test_it_carries_the_resources(installed):
 def test_the_window_does_the_main_job(tcgui):
     ended = tcgui("--self-test", QT_QPA_PLATFORM="offscreen")
     assert ended.stdout.endswith("The self-test passed.\n"), ended.stderr
+
+
+def test_the_window_opens_and_closes_with_nowhere_to_keep_its_log(tcgui):
+    ended = tcgui(preparation=CLOSE_AT_ONCE, QT_QPA_PLATFORM="offscreen")
+    assert ended.returncode == 0, ended.stderr
+    assert "No log is kept" in ended.stderr and "Traceback" not in ended.stderr
 
 
 def test_the_commands_need_no_display_and_no_library_of_qt(tcgui, installed, broken_libraries, tmp_path):
