@@ -20,11 +20,15 @@ _NUMBERS_AT_ONCE = 1 << 16
 def condition_numbers(observations: Observations, model: CPModel, ridge: float) -> tuple[Floats, ...]:
     """For each mode, the condition number of each row's ZᵀZ + λI. It is infinite where that is singular."""
     numbers = tuple(np.empty(length) for length in observations.shape)
+    # In the engine's units, ZᵀZ neither overflows nor vanishes.
+    units = Problem(observations.indices, observations.values, observations.shape)
+    factors, ridge = [factor / units.unit for factor in model.factors], units.scaled_penalty(ridge)
+    zeros = np.zeros(len(observations))
     with one_blas_thread():
         for mode, of_mode in enumerate(numbers):
             # A problem keeps the entries sorted for each mode that it has served, which is not needed here.
-            problem = Problem(observations.indices, observations.values, observations.shape)
-            for rows, gram, _ in problem.normal_equations(model.factors, mode):
+            problem = Problem(units.indices, zeros, units.shape)
+            for rows, gram, _ in problem.normal_equations(factors, mode):
                 of_mode[rows] = _conditions(gram, ridge)
     return numbers
 

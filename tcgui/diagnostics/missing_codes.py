@@ -81,7 +81,7 @@ def _codes_among_few_levels(distinct: Floats, customary: Flags) -> Flags:
         return np.zeros(len(distinct), np.bool_)
     reach = np.abs(distinct[~large]).max()
     # Beside nothing but zeros, 255 is the white of a mask.
-    return large & (np.abs(distinct) > 10 * reach) & ((distinct < 0) | (reach > 0))
+    return np.asarray(large & (np.abs(distinct) > 10 * reach) & ((distinct < 0) | (reach > 0)))
 
 
 def _is_zero_a_spike(distinct: Floats, counts: Integers) -> bool:

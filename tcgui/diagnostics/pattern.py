@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcgui.data.cells import Floats
+from tcgui.data.cells import Flags, Floats
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.applicable import applicable_count, applicable_shares
 from tcgui.diagnostics.connectivity import Blocks, blocks_of
@@ -14,7 +14,7 @@ from tcgui.diagnostics.finding import Finding, warnings_first
 from tcgui.diagnostics.holes import Holes, holes_of
 from tcgui.diagnostics.missing_codes import missing_code_findings
 from tcgui.diagnostics.outliers import outlier_findings
-from tcgui.diagnostics.sampling_findings import sampling_findings
+from tcgui.diagnostics.sampling_findings import is_thin, sampling_findings
 from tcgui.diagnostics.support import supported_rank
 from tcgui.progress import Progress, Task, finish
 
@@ -64,6 +64,11 @@ def inspecting(observations: Observations) -> Task[PatternReport]:
 
 def pattern_findings(observations: Observations) -> tuple[Finding, ...]:
     return finish(inspecting(observations)).findings
+
+
+def thin_slices(observations: Observations) -> tuple[Flags, ...]:
+    """For each mode, the slices that the finding `thin-slices` names."""
+    return tuple(map(is_thin, observations.counts, coverage(observations)))
 
 
 def coverage(observations: Observations) -> tuple[Floats, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tcgui.data.cells import Floats, Integers
+from tcgui.data.cells import Flags, Floats, Integers
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.applicable import applicable_count, other_modes
 from tcgui.diagnostics.connectivity import Blocks
@@ -51,12 +51,17 @@ def _empty_slices(observations: Observations, mode: int, coverage: Floats) -> It
         yield Finding("empty-slices", Severity.WARNING, message, _slice_place(observations, mode, empty))
 
 
+def is_thin(counts: Integers, coverage: Floats) -> Flags:
+    """Which slices of one mode have observations, but few."""
+    seen = counts > 0
+    typical = float(np.median(coverage[seen]))
+    return seen & ((coverage < _THIN_SHARE_OF_TYPICAL * typical) | ((counts <= 2) & (coverage < 0.25)))
+
+
 def _thin_slices(observations: Observations, mode: int, coverage: Floats) -> Iterator[Finding]:
     counts = observations.counts[mode]
     seen = counts > 0
-    typical = float(np.median(coverage[seen]))
-    is_thin = (coverage < _THIN_SHARE_OF_TYPICAL * typical) | ((counts <= 2) & (coverage < 0.25))
-    thin = np.flatnonzero(seen & is_thin)
+    thin = np.flatnonzero(is_thin(counts, coverage))
     if len(thin):
         thin = thin[np.argsort(counts[thin], kind="stable")]
         fewest, most = int(counts[thin[0]]), int(counts[thin[-1]])

@@ -23,6 +23,9 @@ from tcgui.engine.starts import start_factors
 from tcgui.errors import InputError
 from tcgui.limits import MAX_RANK
 
+_MOST_EXCESS_DIGITS = 120
+"""The squares of a start much larger than this would overflow."""
+
 
 def als(
     observations: Observations,
@@ -141,4 +144,7 @@ def _checked_start(start: Sequence[ArrayLike], observations: Observations, rank:
             raise InputError(f"The start's factor for mode {mode} must be {length} × {rank}, not {found}.")
         if not np.isfinite(factor).all():
             raise InputError(f"The start's factor for mode {mode} holds values that are not finite.")
+    digits = sum(math.log10(np.abs(factor).max() or 1.0) for factor in factors)
+    if digits > math.log10(np.abs(observations.values).max() or 1.0) + _MOST_EXCESS_DIGITS:
+        raise InputError(f"The start is over 1e{_MOST_EXCESS_DIGITS} times as large as the observations.")
     return factors

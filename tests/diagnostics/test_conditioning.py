@@ -25,3 +25,13 @@ def test_a_ridge_makes_a_row_invertible_but_not_well_conditioned():
     model = CPModel((np.ones((1, 2)), np.array([[1e10, 0]])))
     assert condition_numbers(observations, model, 1.0)[0] == pytest.approx([1e20])
     assert condition_numbers(observations, model, 0.0)[0] == [np.inf]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("root", [1e-90, 1e90])
+def test_condition_numbers_do_not_depend_on_the_units(root):
+    planted = plant(PlantedSpec(shape=(6, 7, 8)))
+    given = planted.observations
+    scaled = Observations(given.indices, given.values * root**3, given.shape)
+    found = condition_numbers(scaled, CPModel(tuple(factor * root for factor in planted.truth)), 0.0)
+    assert found[0] == pytest.approx(condition_numbers(given, CPModel(planted.truth), 0.0)[0])

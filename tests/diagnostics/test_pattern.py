@@ -11,7 +11,7 @@ from tcgui.data.observations import Observations
 from tcgui.data.planted import PlantedSpec, plant
 from tcgui.data.region import IndexSet, Region
 from tcgui.diagnostics.finding import Severity, View
-from tcgui.diagnostics.pattern import inspecting, pattern_findings
+from tcgui.diagnostics.pattern import inspecting, pattern_findings, thin_slices
 from tcgui.progress import finish
 
 AXES = (
@@ -126,3 +126,10 @@ def test_the_pollutant_that_a_station_never_measured_is_named(public_data):
 
 def test_a_complete_table_has_no_findings(public_data):
     assert pattern_findings(tcgui.read(public_data / "data/files/RA_DataFrame.csv")) == ()
+
+
+def test_a_slice_with_few_observations_is_thin_and_an_empty_one_is_not():
+    values = np.ones((5, 6, 7))
+    values[1], values[3, 1:] = np.nan, np.nan
+    flags = thin_slices(Observations.from_array(values))
+    assert [np.flatnonzero(of_mode).tolist() for of_mode in flags] == [[3], [], []]

@@ -219,3 +219,12 @@ class TestSweeps:
     def test_a_bad_argument_is_refused_before_the_first_sweep(self, options, cause):
         with pytest.raises(InputError, match=cause):
             als(**{"observations": Observations.from_array(T), "rank": 1, "ridge": 0} | options)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_vast_start_is_fitted_or_refused_before_it_overflows():
+    observations = Observations.from_array(T)
+    *_, last = als(observations, 2, 0.0, start=[np.full((3, 2), 1e40)] * 3)
+    assert last.rmse < 1e-6
+    with pytest.raises(InputError, match="times as large as the observations"):
+        als(observations, 2, 0.0, start=[np.full((3, 2), 1e60)] * 3)
