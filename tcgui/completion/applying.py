@@ -55,7 +55,7 @@ def applying(result: Result, observations: Observations, mode: int) -> Task[Resu
     transform = _carried_over(result.transform, rows, splits[0].training if splits else observations)
     folds = [FittedSplit(split, transform) for split in splits]
     attempts = [Attempt(fold, finish(fitter.descending(fold.problem, start, ridge)).model) for fold in folds]
-    assessment = assess(attempts, settings) if attempts else None
+    assessment = assess(attempts, settings)
     fitted = transform.applied(observations)
     problem = Problem(fitted.indices, fitted.values, fitted.shape)
     fit: Fit = yield from fitter.descending(problem, start, ridge)

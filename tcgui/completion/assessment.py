@@ -9,19 +9,15 @@ from functools import cached_property
 
 import numpy as np
 
-from tcgui.completion.depth import fibres_of
 from tcgui.completion.fills import CP_PART, Estimates, Fills, Refinement
 from tcgui.completion.intervals import Calibration, Surroundings
 from tcgui.completion.records import Part, Validation
 from tcgui.completion.settings import Settings
-from tcgui.completion.split import FittedSplit, Held, Split
+from tcgui.completion.split import FittedSplit, Held
 from tcgui.completion.verdict import TestedDepth
-from tcgui.data.cells import Floats
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
 from tcgui.engine.problem import Problem
-
-MEAN_BASELINE = "Mean"
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +44,10 @@ class Assessment:
     tested_depth: TestedDepth
 
 
-def assess(attempts: Sequence[Attempt], settings: Settings) -> Assessment:
+def assess(attempts: Sequence[Attempt], settings: Settings) -> Assessment | None:
+    """None where the data are too few to spare test cells."""
+    if not attempts or len(attempts[0].fitted.split.test.values) == 0:
+        return None
     folds = [attempt.fitted for attempt in attempts]
     tuning = [attempt.estimates(attempt.fitted.split.tuning) for attempt in attempts]
     calibration = Calibration.fit(
@@ -69,9 +68,9 @@ def assess(attempts: Sequence[Attempt], settings: Settings) -> Assessment:
         lower,
         upper,
         error=size * math.sqrt(np.mean(((predicted - test.values) / size) ** 2)),
-        relative_error=relative_error(split, test, predicted),
+        relative_error=test.relative_error(predicted, split.units),
         coverage=float(np.mean((lower <= test.values) & (test.values <= upper))),
-        baselines=_baselines(split),
+        baselines=split.baselines,
     )
     depths = [test.depth, *(fold.split.tuning.depth for fold in folds)]
     return Assessment(calibration, validation, TestedDepth.of(depths, split.ordered))
@@ -85,33 +84,3 @@ def plain_fills(
         return Fills((Part(CP_PART, 1.0, None),), surroundings, None, None)
     part = Part(CP_PART, 1.0, assessment.validation.relative_error)
     return Fills((part,), surroundings, assessment.calibration, assessment.validation)
-
-
-def relative_error(split: Split, held: Held, predicted: Floats) -> float:
-    spread = split.units.spread[split.units.slice_of(held.cells)]
-    return math.sqrt(np.mean(((predicted - held.values) / spread) ** 2))
-
-
-def _baselines(split: Split) -> tuple[Part, ...]:
-    """The mean, and interpolation along whichever mode does best on the tuning cells."""
-
-    def mean(held: Held) -> Floats:
-        return split.units.mean[split.units.slice_of(held.cells)]
-
-    def interpolated(held: Held, mode: int) -> Floats:
-        coordinates = training.axes[mode].coordinates
-        lines = fibres_of(training)[mode].interpolate(training.values, held.cells, coordinates)
-        return np.where(np.isnan(lines), mean(held), lines)
-
-    training, tuning, test = split.training, split.tuning, split.test
-    mode = min(
-        range(training.ndim), key=lambda mode: relative_error(split, tuning, interpolated(tuning, mode))
-    )
-    return (
-        Part(MEAN_BASELINE, 0.0, relative_error(split, test, mean(test))),
-        Part(
-            f"Interpolation along {training.axes[mode].name}",
-            0.0,
-            relative_error(split, test, interpolated(test, mode)),
-        ),
-    )

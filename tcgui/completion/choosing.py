@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from tcgui.completion.depth import fibres_of
 from tcgui.completion.jobs import running_together
+from tcgui.completion.neighbourhood import Neighbourhood
 from tcgui.completion.refinement.blend import Blend
 from tcgui.completion.refinement.means import slice_means
 from tcgui.completion.scoring import balanced_error
@@ -73,10 +74,10 @@ def candidates(
     if settings.transform is None and values.min() >= 0 and values.max() > 0:
         low, high = np.quantile(values[values > 0], [0.05, 0.99])
         warps += [warp for warp, span in _SPAN_FOR_WARP.items() if high > span * low]
-    choices = [TransformChoice(warp, scaled, normalise=True) for warp in warps]
+    choices = [TransformChoice(warp, scaled, True, bool(settings.nonnegative)) for warp in warps]
     uneven = _most_uneven_mode(observations, values) if settings.scale_modes is None else None
-    if uneven is not None and uneven not in scaled:
-        choices.append(TransformChoice(warps[0], (*scaled, uneven), normalise=True))
+    if uneven is not None and uneven not in (*scaled, *map(observations.mode, settings.smooth)):
+        choices.append(replace(choices[0], scale_modes=(*scaled, uneven)))
     return choices
 
 
@@ -127,6 +128,6 @@ def _quick_estimates(fold: FittedSplit, ordered: Sequence[int], seed: int) -> Fl
     average = np.mean([CPModel(draw.factors).at(cells) for draw in draws], axis=0)
     estimates = [average, slice_means(problem).at(cells)]
     for mode in ordered:
-        lines = fibres_of(training)[mode].interpolate(fold.values, cells, training.axes[mode].coordinates)
+        lines = Neighbourhood.of(training).interpolated(fold.values, cells, mode)
         estimates.append(np.where(np.isnan(lines), average, lines))
     return np.array(estimates)

@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from tcgui.completion.assessment import plain_fills
 from tcgui.completion.fills import Fills
@@ -24,6 +25,8 @@ from tcgui.engine.problem import Problem
 from tcgui.engine.starts import default_ridge
 from tcgui.errors import InputError
 from tcgui.progress import Progress, Task, between, finish
+
+_LEAST_RIDGE = 1e-6
 
 
 def complete(
@@ -58,6 +61,7 @@ def completing(
     """Progress details are the Search or the Fit so far, or a provisional Result."""
     if len(observations) == 0:
         raise InputError("There are no observations to fit: every cell is missing.")
+    _check_range(observations, settings)
     if resume is not None and (resume.model.shape, resume.model.rank) != (observations.shape, settings.rank):
         raise InputError("The fit to continue has another shape or rank.")
     # BLAS rounds differently on other numbers of threads, and the refinement would magnify that.
@@ -87,7 +91,7 @@ def _fitting(
         rehearsal.transform.forward(observations.values, observations.indices),
     )
     problem = Problem(observations.indices, values, observations.shape)
-    ridge = default_ridge(problem) if rehearsal.ridge is None else rehearsal.ridge
+    ridge = _ridge_for_noise(fitter, problem, rehearsal.rank) if rehearsal.ridge is None else rehearsal.ridge
     # The end of the rehearsal is often the best start of all.
     warm: list[CPModel | int] = [] if rehearsal.warm_start is None else [rehearsal.warm_start]
     starts: list[CPModel | int] = [0, *warm, *range(1, settings.starts)]
@@ -101,3 +105,18 @@ def _fitting(
     else:
         fit = yield from fitter.resuming(problem, resume)
     return fit, plain_fills(rehearsal.assessment, observations, problem, fit.model)
+
+
+def _ridge_for_noise(fitter: Fitter, problem: Problem, rank: int) -> float:
+    """With no cell to hold out, the residual of a fit with almost no ridge stands for the noise."""
+    least = _LEAST_RIDGE * default_ridge(problem)
+    noise = finish(fitter.fitting(problem, rank, least, [0], None)).traces[0].rmse[-1]
+    return max(least, float(default_ridge(problem) * (10 * noise / (problem.typical_value or 1)) ** 2))
+
+
+def _check_range(observations: Observations, settings: Settings) -> None:
+    if settings.minimum is not None or settings.maximum is not None:
+        values = observations.values
+        outside = np.count_nonzero(np.clip(values, settings.minimum, settings.maximum) != values)
+        if outside > len(values) / 2:
+            raise InputError(f"{outside:,} of the {len(values):,} observations lie outside the valid range.")

@@ -9,11 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tcgui.data.cells import Floats, Indices, Integers, Shape, cell_keys, find_keys
+from tcgui.data.cells import Flags, Indices, Integers, Shape, cell_keys, find_keys
+from tcgui.progress import checked_spans
+
+_CELLS_AT_ONCE = 1 << 17
 
 
 class Fibres:
-    """The fibres along `mode`, laid end to end in C order of their other indices."""
+    """The fibres along `mode` of entries in C order, laid end to end in C order of their other indices."""
 
     def __init__(self, indices: Indices, shape: Shape, mode: int) -> None:
         self.mode, self.length = mode, shape[mode]
@@ -26,57 +29,52 @@ class Fibres:
     def places(self) -> Integers:
         """Where the entries lie, in rising order."""
         places = self._places(self._indices)
-        places.sort()
+        if self.mode < len(self._shape) - 1:
+            places.sort()
         return places
 
     @cached_property
     def order(self) -> Integers:
         """The entry at each of `places`."""
-        return np.argsort(self._places(self._indices)).astype(np.int32)
+        return np.argsort(self._places(self._indices), kind="stable")
 
     @cached_property
     def origins(self) -> Integers:
         """Where each fibre that holds an observation begins."""
-        origins = self.places - self.places % self.length
-        return np.asarray(origins[np.diff(origins, prepend=-1) > 0])
+        fibres = self.places // self.length
+        return np.asarray(fibres[np.r_[True, fibres[1:] > fibres[:-1]]] * self.length)
 
     @cached_property
     def of_entry(self) -> Integers:
         """Each entry's fibre, among `origins`."""
         return np.searchsorted(self.origins, self._places(self._indices), side="right") - 1
 
+    def position(self, cells: Indices) -> Integers:
+        """Among `places`, that of each observed cell, or of the observation after an unobserved one."""
+        return np.searchsorted(self.places, self._places(cells))
+
     def flanks(self, cells: Indices) -> tuple[Integers, Integers]:
         """The indices that bound each unobserved cell's gap: -1 and the mode's length at the ends."""
-        return self._flanks(cells)[:2]
-
-    def is_empty(self, cells: Indices) -> NDArray[np.bool_]:
-        before, after = self.flanks(cells)
-        return after - before > self.length
-
-    def interpolate(self, values: Floats, cells: Indices, coordinates: Floats) -> Floats:
-        """Straight lines between observations, level beyond the last one, NaN in an empty fibre."""
-        before, after, following = self._flanks(cells)
-        first = self.order.take(following - (before >= 0), mode="clip")
-        second = self.order.take(following - (after == self.length), mode="clip")
-        start, end = (coordinates[self._indices[entries, self.mode]] for entries in (first, second))
-        share = (coordinates[cells[:, self.mode]] - start) / np.where(end == start, 1, end - start)
-        lines = values[first] + share * (values[second] - values[first])
-        return np.where(after - before > self.length, np.nan, lines)
-
-    def _flanks(self, cells: Indices) -> tuple[Integers, Integers, Integers]:
         places = self._places(cells)
         following, origins = np.searchsorted(self.places, places), places - cells[:, self.mode]
         before = self.places.take(following - 1, mode="clip") - origins
         after = self.places.take(following, mode="clip") - origins
-        before = np.where(following > 0, before.clip(min=-1), -1)
-        after = np.where(following < len(self.places), after.clip(max=self.length), self.length)
-        return before, after, following
+        return (
+            np.where(following > 0, before.clip(min=-1), -1),
+            np.where(following < len(self.places), after.clip(max=self.length), self.length),
+        )
+
+    def is_empty(self, cells: Indices) -> Flags:
+        before, after = self.flanks(cells)
+        return after - before > self.length
 
     def _keys(self, cells: Indices) -> NDArray[Any]:
         return cell_keys(cells[:, self._others], tuple(self._shape[other] for other in self._others))
 
     def _places(self, cells: Indices) -> Integers:
-        places = self._keys(cells) if self._held is None else find_keys(self._held, self._keys(cells))
-        places *= self.length
-        places += cells[:, self.mode]
+        places = np.empty(len(cells), np.int64)
+        for span in checked_spans(len(cells), _CELLS_AT_ONCE):
+            keys = self._keys(cells[span])
+            fibres = keys if self._held is None else find_keys(self._held, keys)
+            places[span] = fibres * self.length + cells[span, self.mode]
         return places

@@ -62,9 +62,13 @@ class Fitter:
             self, tolerance=max(self.tolerance, tolerance), max_sweeps=min(self.max_sweeps, max_sweeps)
         )
 
+    def for_starts(self, problem: Problem) -> Problem:
+        return winsorised(problem) if self.robust else problem
+
     def start(self, problem: Problem, rank: int, number: int, ridge: float) -> CPModel:
-        problem = winsorised(problem) if self.robust else problem
-        return CPModel(start_factors(problem, rank, number, self.seed, ridge, self.nonnegative))
+        return CPModel(
+            start_factors(self.for_starts(problem), rank, number, self.seed, ridge, self.nonnegative)
+        )
 
     def sweeps(self, problem: Problem, start: CPModel, ridge: float) -> Iterator[Sweep]:
         smoothness = {

@@ -6,24 +6,27 @@ for large and small values, noisy and quiet slices, and shallow and deep holes a
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tcgui.completion.depth import KINDS, Depth
+from tcgui.completion.scoring import effective_count
 from tcgui.data.cells import Codes, Floats, Indices, Integers
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
+from tcgui.progress import checked_spans
 
 if TYPE_CHECKING:
     from tcgui.engine.problem import Problem
 
 COVERAGE = 0.9
+_HIGHEST_LEVEL = 0.98
 _PENALTY = 3.0
 _CROSS_FITS = 4
 _MOST_CELLS = 12_000
+_ENOUGH_FOR_A_QUANTILE = 200_000
 _PRIOR_RESIDUALS = 2
 _FEW_SLICES = 5
 """So few are often different quantities, each with errors of its own."""
@@ -40,13 +43,18 @@ class Surroundings:
 
     @classmethod
     def of(cls, observations: Observations, fitted: Problem, model: CPModel) -> Surroundings:
-        typical_size = float(np.quantile(np.abs(fitted.values), 0.25) or np.abs(fitted.values).mean() or 1)
-        errors = np.abs(fitted.values - fitted.predict(model.factors)) + 1e-9 * typical_size
-        errors /= errors.mean()
-        prior = _PRIOR_RESIDUALS * np.median(errors)
+        sizes = np.abs(fitted.values[:: len(fitted) // _ENOUGH_FOR_A_QUANTILE + 1])
+        typical_size = float(np.quantile(sizes, 0.25) or sizes.mean() or 1)
+        errors = fitted.predict(model.factors)
+        totals = [np.zeros(length) for length in observations.shape]
+        for span in checked_spans(len(errors), max(_ENOUGH_FOR_A_QUANTILE, *observations.shape)):
+            errors[span] = np.abs(fitted.values[span] - errors[span]) + 1e-9 * typical_size
+            for along, total in zip(observations.indices[span].T, totals, strict=True):
+                total += np.bincount(along, errors[span], len(total))
+        prior = _PRIOR_RESIDUALS * np.median(errors[:: len(errors) // _ENOUGH_FOR_A_QUANTILE + 1])
         noise = tuple(
-            np.log((np.bincount(along, errors, len(counts)) + prior) / (counts + _PRIOR_RESIDUALS))
-            for along, counts in zip(observations.indices.T, observations.counts, strict=True)
+            np.log((total + prior) / (counts + _PRIOR_RESIDUALS) / errors.mean())
+            for total, counts in zip(totals, observations.counts, strict=True)
         )
         return cls(typical_size, noise)
 
@@ -100,9 +108,9 @@ class Calibration:
             apart = groups % _CROSS_FITS == part
             unseen = _quantile_slopes(features[~apart], sizes[~apart]) if not apart.all() else 0 * slopes
             unexplained[apart] = sizes[apart] - features[apart] @ unseen
-        levels = np.full(KINDS, _upper_quantile(unexplained))
+        levels = np.full(KINDS, _upper_quantile(unexplained, groups))
         for kind in np.flatnonzero(np.bincount(kinds) >= _FEWEST_OF_A_KIND):
-            levels[kind] = _upper_quantile(unexplained[kinds == kind])
+            levels[kind] = _upper_quantile(unexplained[kinds == kind], groups[kinds == kind])
         explained = features @ slopes
         return cls(centre, slopes, levels, float(explained.min()), float(explained.max()) + 2)
 
@@ -111,9 +119,10 @@ class Calibration:
         return np.asarray(np.exp(self.levels[kinds] + explained))
 
 
-def _upper_quantile(scores: Floats) -> float:
-    """The conformal one: a new score falls below it with the chance COVERAGE, or more."""
-    return float(np.sort(scores)[min(math.ceil(COVERAGE * (len(scores) + 1)), len(scores)) - 1])
+def _upper_quantile(scores: Floats, groups: Integers) -> float:
+    """The conformal one, which allows for a small sample. That is a sample of holes, not of cells."""
+    level = COVERAGE * (1 + 1 / effective_count(groups))
+    return float(np.quantile(scores, min(level, _HIGHEST_LEVEL), method="higher"))
 
 
 def _quantile_slopes(features: Floats, targets: Floats) -> Floats:

@@ -42,32 +42,21 @@ def rehearsing(
 ) -> Task[Rehearsal]:
     yield Progress("Holding out cells", 0.0)
     fitter, splits = Fitter.of(settings, observations), held_out_splits(observations, settings.seed)
-    choice = TransformChoice(
-        settings.transform or "none", tuple(map(observations.mode, settings.scale_modes or ()))
-    )
+    scaled = tuple(map(observations.mode, settings.scale_modes or ()))
+    choice = TransformChoice(settings.transform or "none", scaled, positive=bool(fitter.nonnegative))
     if not splits:
         return Rehearsal(choice.learn(observations), settings.rank or 1, ridge)
-    if settings.rank is not None:
-        return (
-            yield from _at_rank(
-                [split.under(choice) for split in splits], settings, settings.rank, ridge, executor
-            )
-        )
-    choice = yield from between(0.05, 0.3, choosing_transform(splits, settings, executor))
+    if settings.rank is None:
+        choice = yield from between(0.05, 0.3, choosing_transform(splits, settings, executor))
     folds = [split.under(choice) for split in splits]
+    if settings.rank is not None:
+        return (yield from _at_rank(folds, settings, settings.rank, ridge, executor))
     path = Path(folds, fitter.roughly(3e-3, 10), ridge, executor)
     chosen = yield from between(0.3, 1, path.searching(_RANKS, 2))
     attempts = [Attempt(fold, model) for fold, model in zip(folds, chosen.models, strict=True)]
-    point, assessment = chosen.point, assess(attempts, settings)
-    return Rehearsal(
-        folds[0].transform,
-        point.rank,
-        point.ridge,
-        path.record(chosen),
-        chosen.models[0],
-        assessment,
-        attempts,
-    )
+    (rank, ridge), assessment = (chosen.point.rank, chosen.point.ridge), assess(attempts, settings)
+    kept = attempts if assessment else ()
+    return Rehearsal(folds[0].transform, rank, ridge, path.record(chosen), chosen.models[0], assessment, kept)
 
 
 def _at_rank(

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcgui.completion.depth import Depth
 from tcgui.completion.fills import CP_PART, Estimates, Fills
+from tcgui.completion.neighbourhood import Neighbourhood
 from tcgui.completion.records import Fit, Part, Search, Validation
 from tcgui.completion.settings import Settings
 from tcgui.completion.status import STATUS_OF_REASON, Reason, Status
@@ -35,6 +35,8 @@ from tcgui.limits import require_memory
 from tcgui.progress import check_cancelled
 
 _CELLS_AT_ONCE = 1 << 15
+_FAR = 2.0
+"""Ranges of the observations."""
 # Without intervals, starts disagree where they differ by this share of the data's spread.
 _DISAGREEMENT_WITHOUT_INTERVAL = 0.1
 
@@ -162,18 +164,24 @@ class Result:
         return replace(self, fills=self.plain_fills or self.fills, plain_fills=None)
 
     def _fill(self, cells: Indices) -> tuple[Floats, Floats, Floats, Codes]:
-        fills, depth = self.fills, Depth.of(cells, self.observations)
+        fills, depth = self.fills, Neighbourhood.of(self.observations).depth(cells)
         estimates = Estimates.of(
             cells, depth, self.observations, self.model, fills.surroundings, fills.refinement
         )
         values, lower, upper = estimates.restored(
             self.transform, fills.calibration, self.settings, self.units
         )
-        usual_range = self.units.usual_range[self.units.slice_of(cells)]
-        too_wide = (upper - lower > usual_range) & (usual_range > 0)
-        disputed = self._disputed(cells, upper - lower)
-        reasons = self.verdict.reasons(cells, self.observations, depth, disputed, too_wide)
-        return values, lower, upper, reasons
+        own = self.units.slice_of(cells)
+        least, most, usual = (
+            part[own] for part in (self.units.least, self.units.most, self.units.usual_range)
+        )
+        doubts = {
+            Reason.STARTS_DISAGREE: self._disputed(cells, upper - lower),
+            Reason.WIDE_INTERVAL: (upper - lower > usual) & (usual > 0),
+            Reason.FAR_OUT: (np.abs(values - values.clip(least, most)) > _FAR * (most - least))
+            & (most > least),
+        }
+        return values, lower, upper, self.verdict.reasons(cells, self.observations, depth, doubts)
 
     def _disputed(self, cells: Indices, width: Floats) -> Flags:
         if not self.verdict.rivals:

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from tcgui.data.cells import Codes, Flags, Floats
+from tcgui.data.cells import Codes, Flags, Floats, Integers
 
 _OUTLYING = 8.0
 """Median errors: 5.4 standard deviations of Gaussian noise."""
+
+
+def effective_count(holes: Integers) -> float:
+    """How many holes of one size would say as much as these, given as each cell's hole."""
+    sizes = np.bincount(holes)
+    return len(holes) ** 2 / max(int(sizes @ sizes), 1)
 
 
 def is_outlying(errors: Floats) -> Flags:

@@ -56,7 +56,11 @@ class Path:
 
     def searching(self, ranks: Sequence[int], patience: int) -> Task[Candidate]:
         """Grow the model until `patience` ranks in a row bring nothing, and keep the last that did."""
-        ridge = strong_ridge(self._splits[0].problem) if self._given_ridge is None else self._given_ridge
+        ridge = (
+            strong_ridge(self._fitter.for_starts(self._splits[0].problem))
+            if self._given_ridge is None
+            else self._given_ridge
+        )
         models = [self._fitter.start(split.problem, ranks[0], 0, ridge) for split in self._splits]
         best, idle = None, 0
         for number, rank in enumerate(ranks):
@@ -105,5 +109,5 @@ class Path:
 
 def _stepping(problem: Problem, fitter: Fitter, start: CPModel, rank: int, ridge: float) -> Task[Sweep]:
     yield Progress(f"Trying rank {rank} with ridge {ridge:.3g}")
-    start = CPModel(grown(problem, start.factors, rank, fitter.seed, fitter.nonnegative))
+    start = CPModel(grown(fitter.for_starts(problem), start.factors, rank, fitter.seed, fitter.nonnegative))
     return deque(fitter.sweeps(problem, start, ridge), maxlen=1)[0]

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import norm
 
-from tcgui.completion.depth import Depth, ordered_modes
+from tcgui.completion.depth import Depth
 from tcgui.completion.holdout import Fold, draw_folds, sample_holes
+from tcgui.completion.neighbourhood import Neighbourhood
+from tcgui.completion.records import Part
 from tcgui.completion.transform import Transform, TransformChoice
 from tcgui.completion.units import Units
 from tcgui.data.cells import Codes, Floats, Indices, Integers
 from tcgui.data.observations import Observations
 from tcgui.engine.problem import Problem
+from tcgui.progress import check_cancelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +26,10 @@ class Held:
     cells: Indices
     values: Floats
     depth: Depth
+
+    def relative_error(self, predicted: Floats, units: Units) -> float:
+        errors = (predicted - self.values) / units.spread[units.slice_of(self.cells)]
+        return float(norm(errors)) / math.sqrt(len(errors))
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,35 +43,61 @@ class Split:
     """The hole that each tuning cell lies in."""
     test: Held
     problem: Problem
+    ordered: tuple[int, ...]
+    baselines: tuple[Part, ...]
 
     @classmethod
     def of(cls, observations: Observations, fold: Fold) -> Split:
-        training = observations.keeping(~fold.held)
+        training, tuned = observations.keeping(~fold.held), fold.tuning_holes >= 0
+        check_cancelled()
+        # It is not kept: its memory is needed for the fit.
+        near, units = Neighbourhood(training), Units.of(training)
         tuning, test = (
-            Held(cells := observations.indices[flags], observations.values[flags], Depth.of(cells, training))
-            for flags in (fold.tuning_holes >= 0, fold.test)
+            Held(cells := observations.indices[entries], observations.values[entries], near.depth(cells))
+            for entries in map(np.flatnonzero, (tuned, fold.test))
         )
         problem = Problem(training.indices, training.values, training.shape)
-        return cls(
-            training, Units.of(training), tuning, fold.tuning_holes[fold.tuning_holes >= 0], test, problem
+        ordered, baselines = (
+            near.ordered_modes(training.values),
+            _baselines(training, near, units, tuning, test),
         )
+        return cls(training, units, tuning, fold.tuning_holes[tuned], test, problem, ordered, baselines)
 
     @property
     def kinds(self) -> Codes:
         return self.tuning.depth.kinds
 
-    @cached_property
-    def ordered(self) -> tuple[int, ...]:
-        return ordered_modes(self.training)
-
     def under(self, choice: TransformChoice) -> FittedSplit:
         return FittedSplit(self, choice.learn(self.training))
+
+
+def _baselines(
+    training: Observations, near: Neighbourhood, units: Units, tuning: Held, test: Held
+) -> tuple[Part, ...]:
+    """The mean, and interpolation along whichever mode does best on the tuning cells."""
+
+    def error(held: Held, mode: int | None) -> float:
+        mean = units.mean[units.slice_of(held.cells)]
+        lines = mean if mode is None else near.interpolated(training.values, held.cells, mode)
+        return held.relative_error(np.where(np.isnan(lines), mean, lines), units)
+
+    if len(test.values) == 0:
+        return ()
+    mode = min(range(training.ndim), key=lambda mode: error(tuning, mode))
+    return Part("Mean", 0.0, error(test, None)), Part(
+        f"Interpolation along {training.axes[mode].name}", 0.0, error(test, mode)
+    )
 
 
 def held_out_splits(observations: Observations, seed: int) -> list[Split]:
     rng = np.random.default_rng(seed)
     folds = draw_folds(observations, sample_holes(observations, rng), rng)
-    return [Split.of(observations, fold) for fold in folds]
+    splits = [Split.of(observations, fold) for fold in folds]
+    # The folds' holes are pooled, so each needs a number of its own.
+    return [
+        replace(split, holes=split.holes + number * (len(observations) + 1))
+        for number, split in enumerate(splits)
+    ]
 
 
 @dataclass(frozen=True, eq=False)

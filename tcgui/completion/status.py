@@ -30,6 +30,8 @@ class Reason(IntEnum):
     STARTS_DISAGREE = 11
     TOO_DEEP = 12
     WIDE_INTERVAL = 13
+    FAR_OUT = 14
+    THIN_SLICE = 15
 
     @property
     def status(self) -> Status:
@@ -58,6 +60,8 @@ _MEANINGS = {
     Reason.STARTS_DISAGREE: (Status.WEAK, "Equally good fits differ here by more than the interval."),
     Reason.TOO_DEEP: (Status.WEAK, "It lies deeper in a hole than any cell that was tested."),
     Reason.WIDE_INTERVAL: (Status.WEAK, "Its interval is wider than the usual range of the observations."),
+    Reason.FAR_OUT: (Status.WEAK, "It lies far outside the range of the observations."),
+    Reason.THIN_SLICE: (Status.WEAK, "It lies in a slice with far fewer observations than the others."),
 }
 
 STATUS_OF_REASON = np.array([reason.status for reason in Reason], np.uint8)

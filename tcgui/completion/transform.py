@@ -9,10 +9,12 @@ import numpy as np
 from tcgui.completion.settings import Warp
 from tcgui.data.cells import Floats, Indices
 from tcgui.data.observations import Observations
+from tcgui.progress import checked_spans
 
 # Beyond this, sinh overflows. No real fill comes near it.
 _LARGEST_LOG = 300.0
 _KEPT_BITS = 26
+_CELLS_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,8 @@ class Transform:
     slices: tuple[SliceScales, ...] = ()
     knee: float = 1.0
     """The logarithm turns into a straight line below this size, so that it is defined at zero."""
+    origin: float = 1.0
+    """The size whose logarithm is 0."""
     grain: float = 0.0
     """Digits far below this size are dropped, so that the same data in other units give the same bits."""
 
@@ -53,11 +57,16 @@ class Transform:
     def forward(self, values: Floats, indices: Indices) -> Floats:
         if self.is_identity:
             return values
-        scaled = values / self.scale(indices)
+        fitted = np.empty(len(values))
+        for span in checked_spans(len(values), _CELLS_AT_ONCE):
+            fitted[span] = self._warped(values[span] / self.scale(indices[span]))
+        return fitted
+
+    def _warped(self, scaled: Floats) -> Floats:
         if self.warp == "sqrt":
             scaled = np.sign(scaled) * np.sqrt(np.abs(scaled))
         elif self.warp == "log":
-            scaled = np.arcsinh(scaled / self.knee) - np.arcsinh(1 / self.knee)
+            scaled = np.arcsinh(scaled / self.knee) - np.arcsinh(self.origin / self.knee)
         if not self.grain:
             return scaled
         # The error of a logarithm does not shrink with its size.
@@ -75,7 +84,7 @@ class Transform:
             values = values * np.abs(values)
         elif self.warp == "log":
             values = self.knee * np.sinh(
-                np.clip(values + np.arcsinh(1 / self.knee), -_LARGEST_LOG, _LARGEST_LOG)
+                np.clip(values + np.arcsinh(self.origin / self.knee), -_LARGEST_LOG, _LARGEST_LOG)
             )
         return values * self.scale(indices)
 
@@ -87,6 +96,8 @@ class TransformChoice:
     warp: Warp = "none"
     scale_modes: tuple[int, ...] = ()
     normalise: bool = False
+    positive: bool = False
+    """For non-negative factors: the logarithms of positive values stay positive."""
 
     def learn(self, observations: Observations) -> Transform:
         if self.warp == "none" and not self.scale_modes and not self.normalise:
@@ -97,10 +108,17 @@ class TransformChoice:
         for mode in self.scale_modes:
             along, counts = observations.indices[:, mode], observations.counts[mode]
             totals = np.bincount(along, sizes, len(counts))
-            scales = np.where(totals > 0, totals / np.maximum(counts, 1), 1.0)
+            known = np.flatnonzero(totals)
+            # Smoothness may bridge an empty slice, which then needs a size like its neighbours'.
+            scales = (
+                np.interp(np.arange(len(counts)), known, totals[known] / counts[known])
+                if len(known)
+                else np.ones(len(counts))
+            )
             sizes = sizes / scales[along]
             slices.append(SliceScales(mode, observations.axes[mode].name, scales))
-        transform = Transform(self.warp, unit, tuple(slices), _knee(observations.values, sizes))
+        origin = float(sizes.min()) / 2 if self.positive else 1.0
+        transform = Transform(self.warp, unit, tuple(slices), _knee(observations.values, sizes), origin)
         if not self.normalise:
             return transform
         # The odd factor keeps a round spread away from the powers of two, where rounding changes.

@@ -10,6 +10,7 @@ from tcgui.data.cells import Floats, Indices, Integers
 from tcgui.data.observations import Observations
 
 _MOST_UNITS = 200
+_ENOUGH = 100_000
 _FEWEST_IN_UNIT = 5
 # Slices of one quantity, such as large and small customers, form a continuum. Quantities lie apart.
 _APART = 20.0
@@ -53,7 +54,7 @@ def mixed_units_mode(observations: Observations) -> int | None:
 
 
 def _sample(observations: Observations) -> Observations:
-    share = 100_000 / len(observations)
+    share = _ENOUGH / len(observations)
     if share >= 1:
         return observations
     return observations.keeping(np.random.default_rng(0).random(len(observations)) < share)
@@ -67,11 +68,11 @@ def _slices(observations: Observations, mode: int) -> list[Floats]:
 def _summary(values: Floats) -> tuple[float, ...]:
     # Squares of values near 1e±150 leave the range of a float.
     size = float(np.abs(values).max()) or 1.0
-    low, high = np.quantile(values, [0.05, 0.95])
+    low, high = np.quantile(values[:: len(values) // _ENOUGH + 1], [0.05, 0.95])
     return (
         float(values.mean()),
         size * (float((values / size).std()) or 1.0),
-        high - low,
+        high - low or np.ptp(values),
         values.min(),
         values.max(),
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,20 +46,24 @@ class Verdict:
     """The necessary test with the smooth modes pooled: what it fixes, smoothness bridges."""
     smooth_modes: tuple[int, ...] = ()
     untested_series: tuple[IndexSet, ...] = ()
+    thin_slices: tuple[Flags, ...] = ()
     rivals: tuple[CPModel, ...] = ()
     """Other starts that fit the observations as well."""
     fixed_modes: tuple[int, ...] = ()
     """Their factors were fitted to other data, so their slices need no observation here."""
 
     def reasons(
-        self, cells: Indices, observations: Observations, depth: Depth, disputed: Flags, too_wide: Flags
+        self, cells: Indices, observations: Observations, depth: Depth, doubts: Mapping[Reason, Flags]
     ) -> Codes:
+        """`doubts` are those that depend on the fills and their intervals."""
         necessary, at_rank = self.necessary.at(cells), self.at_rank.at(cells)
         never = np.zeros(len(cells), np.bool_)
-        empty, singular, untested = never.copy(), never.copy(), never.copy()
+        empty, singular, untested, thin = np.zeros((4, len(cells)), np.bool_)
         for mode in set(range(observations.ndim)) - set(self.fixed_modes):
             empty |= observations.counts[mode][cells[:, mode]] == 0
             singular |= self.singular_rows[mode][cells[:, mode]]
+        for mode, flags in enumerate(self.thin_slices):
+            thin |= flags[cells[:, mode]]
         for series in self.untested_series:
             untested |= series.contains(cells, observations.shape)
         free = empty | (necessary == Fixedness.FREE)
@@ -72,9 +76,9 @@ class Verdict:
             Reason.SIGN_UNKNOWN: never if self.signs is None else self.signs.at(cells) == Fixedness.SIGN_FREE,
             Reason.NOT_CHECKED: (necessary == Fixedness.NOT_CHECKED) | (at_rank == Fixedness.NOT_CHECKED),
             Reason.SINGULAR_ROW: singular,
-            Reason.STARTS_DISAGREE: disputed,
             Reason.TOO_DEEP: never if self.tested_depth is None else self.tested_depth.exceeded_by(depth),
-            Reason.WIDE_INTERVAL: too_wide,
+            **doubts,
+            Reason.THIN_SLICE: thin,
         }
         return np.select(list(first_match.values()), list(first_match), Reason.SUPPORTED).astype(np.uint8)
 

@@ -70,7 +70,7 @@ def test_a_rank_above_the_data_is_finite_and_reported(cube):
 def test_too_few_observations_still_complete_without_an_interval(cube):
     cube[2, 2, 2] = np.nan
     result = tcgui.complete(cube)
-    assert result.values[2, 2, 2] == pytest.approx(27, rel=0.02)
+    assert result.values[2, 2, 2] == pytest.approx(27, rel=1e-4)
     assert np.isnan(result.lower[2, 2, 2]) and result.validation is None
     assert "no-validation" in names(result)
 
@@ -191,3 +191,24 @@ def test_constant_data_of_any_size_and_shape(rank, shape, value):
     filled = result.status != Status.UNDETERMINED
     assert result.values[filled] == pytest.approx(value, rel=0.02, abs=0)
     assert filled.all() or max(shape) == given.size
+
+
+def test_the_smallest_toy_gets_its_exact_answer():
+    assert tcgui.complete([[1, 2], [2, np.nan]]).values[1, 1] == pytest.approx(4, rel=1e-3)
+
+
+def test_a_tiny_matrix_still_gets_its_rank(low_rank):
+    truth, given = low_rank((6, 6), 2, 0.01, 0.1)
+    result = tcgui.complete(given)
+    assert result.model.rank == 2 and result.values == pytest.approx(truth, abs=0.1)
+
+
+def test_logarithms_suit_non_negative_factors(sensors):
+    given = np.where(np.random.default_rng(0).random(sensors.shape) < 0.3, np.nan, sensors)
+    result = tcgui.complete(given, rank=5, nonnegative=True, settings=Settings(transform="log", starts=1))
+    assert np.median(np.abs(result.values / sensors - 1)[np.isnan(given)]) < 0.2
+
+
+def test_a_range_that_the_data_contradict_is_refused(cube):
+    with pytest.raises(InputError, match="27 of the 27 observations lie outside"):
+        tcgui.complete(cube, settings=Settings(minimum=100))

@@ -3,9 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tcgui import Observations
-from tcgui.completion.depth import Depth
-from tcgui.completion.fibres import Fibres
+from tcgui import Axis, Observations
+from tcgui.completion.neighbourhood import Neighbourhood
 from tcgui.completion.split import held_out_splits
 
 
@@ -20,7 +19,7 @@ def test_lost_fibres_are_held_out_as_fibres():
 
 def test_gaps_are_held_out_as_gaps():
     missing = np.random.default_rng(0).random((20, 12, 20)).repeat(9, axis=1) < 0.2
-    real = Depth.of(np.argwhere(missing), Observations.from_array(np.where(missing, np.nan, 1.0)))
+    real = Neighbourhood(Observations.from_array(np.where(missing, np.nan, 1.0))).depth(np.argwhere(missing))
     held = splits_of(missing)[0].tuning.depth
     assert held.distance[:, 1].mean() == pytest.approx(real.distance[:, 1].mean(), rel=0.3)
 
@@ -61,8 +60,14 @@ def test_interpolation_matches_numpy(mode):
         seen = ~np.isnan(fibre)
         return np.interp(places, places[seen], fibre[seen]) if seen.any() else fibre
 
-    observations, holes = Observations.from_array(tensor), np.isnan(tensor)
-    found = Fibres(observations.indices, tensor.shape, mode).interpolate(
-        observations.values, np.argwhere(holes), places
-    )
+    axes = [Axis(str(own), n, places if own == mode else None) for own, n in enumerate(tensor.shape)]
+    observations, holes = Observations.from_array(tensor, axes=axes), np.isnan(tensor)
+    found = Neighbourhood(observations).interpolated(observations.values, np.argwhere(holes), mode)
     assert found == pytest.approx(np.apply_along_axis(line, mode, tensor)[holes], nan_ok=True)
+
+
+def test_only_a_mode_whose_neighbours_are_alike_is_ordered():
+    rng = np.random.default_rng(0)
+    walks = np.cumsum(rng.normal(size=(12, 40, 9)), axis=1)
+    observations = Observations.from_array(np.where(rng.random(walks.shape) < 0.5, np.nan, walks))
+    assert Neighbourhood(observations).ordered_modes(observations.values) == (1,)

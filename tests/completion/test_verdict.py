@@ -72,3 +72,10 @@ def test_a_baseline_that_does_better_is_reported():
     walks = np.cumsum(rng.normal(size=(8, 7, 60)), axis=2)
     result = tcgui.complete(np.where(rng.random(walks.shape) < 0.2, np.nan, walks), rank=1)
     assert any("interpolation along mode 2" in finding.message for finding in result.findings)
+
+
+def test_a_fill_far_outside_the_observations_is_weak():
+    given = np.outer([1.0, 2, 3, 40], [1.0, 2, 3, 40])
+    given[3, 3] = np.nan
+    result = tcgui.complete(given, rank=1, ridge=0)
+    assert result.values[3, 3] == pytest.approx(1600) and result.reason[3, 3] == Reason.FAR_OUT

@@ -28,7 +28,7 @@ class MatrixBasis:
         return fibres @ self.matrix
 
     def squared_adjoint(self, fibres: Dense) -> Dense:
-        return fibres @ self.matrix**2
+        return fibres @ np.square(self.matrix)
 
     def synthesise(self, fibres: Dense) -> Dense:
         return fibres @ self._inverse.T
@@ -42,26 +42,19 @@ class MatrixBasis:
         return np.linalg.inv(self.matrix)
 
 
-@dataclass(frozen=True, eq=False)
 class CosineBasis:
-    """Cosines of the slices divided by `scales`, for a mode too long to learn a matrix for."""
-
-    scales: Dense
+    """For a mode too long to learn a matrix for."""
 
     def analyse(self, fibres: Dense) -> Dense:
-        return dct(fibres / self.scales, norm="ortho")
+        return dct(fibres, norm="ortho")
 
     def adjoint(self, fibres: Dense) -> Dense:
-        return idct(fibres, norm="ortho") / self.scales
+        return idct(fibres, norm="ortho")
 
     def squared_adjoint(self, fibres: Dense) -> Dense:
-        return np.asarray(fibres.mean(axis=1, keepdims=True) / self.scales**2)
+        return np.broadcast_to(fibres.mean(axis=1, keepdims=True), fibres.shape)
 
-    def synthesise(self, fibres: Dense) -> Dense:
-        return idct(fibres, norm="ortho") * self.scales
-
-    def dual(self, fibres: Dense) -> Dense:
-        return dct(fibres * self.scales, norm="ortho")
+    synthesise, dual = adjoint, analyse
 
 
 Basis = MatrixBasis | CosineBasis
@@ -70,7 +63,7 @@ Basis = MatrixBasis | CosineBasis
 def first_basis(scales: Dense) -> Basis:
     """Cosines suit an ordered mode, and with a flat spectrum a mode in no order too."""
     if len(scales) > _LONGEST_LEARNT:
-        return CosineBasis(scales.astype(np.float32))
+        return CosineBasis()
     return MatrixBasis((cosines(len(scales)) / scales).astype(np.float32))
 
 

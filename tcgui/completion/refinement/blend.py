@@ -9,6 +9,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from tcgui.data.cells import Codes, Floats, Integers
+from tcgui.progress import checked_spans
 
 _KINDS = 256
 _BUCKETS = 32
@@ -18,6 +19,7 @@ _POOLING = 40
 _NEGLIGIBLE = 0.01
 _OUTLYING = 4.0
 _LEASH = 0.995
+_CELLS_AT_ONCE = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +54,15 @@ class Blend:
         return dict(zip(self.names, (self.kind_shares @ self.weights).tolist(), strict=True))
 
     def mixed(self, parts: Mapping[str, Floats], kinds: Codes) -> Floats:
-        leading = np.choose(self.weights.argmax(axis=1)[kinds], [parts[name] for name in self.names])
-        mixed = leading.copy()
-        for name, weights, reach in zip(self.names, self.weights.T, self.reach.T, strict=True):
-            if (weights * reach).any():
-                mixed += weights[kinds] * np.clip(parts[name] - leading, -reach[kinds], reach[kinds])
-        return np.asarray(mixed)
+        mixed, leaders = np.empty(kinds.size), self.weights.argmax(axis=1)
+        flat = [parts[name].ravel() for name in self.names]
+        for span in checked_spans(kinds.size, _CELLS_AT_ONCE):
+            own, table = kinds.ravel()[span], np.column_stack([part[span] for part in flat])
+            leading, reach = table[np.arange(len(own)), leaders[own]], self.reach[own]
+            mixed[span] = leading + np.vecdot(
+                self.weights[own], (table - leading[:, None]).clip(-reach, reach)
+            )
+        return mixed.reshape(kinds.shape)
 
 
 def _bucket_products(errors: Floats, buckets: Integers) -> Floats:

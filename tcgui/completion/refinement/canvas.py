@@ -9,21 +9,23 @@ from itertools import islice
 
 import numpy as np
 
-from tcgui.completion.depth import KINDS, fibres_of, hole_kinds
+from tcgui.completion.depth import KINDS, hole_kinds
+from tcgui.completion.neighbourhood import Neighbourhood
 from tcgui.completion.refinement.covariance import Covariance
 from tcgui.completion.refinement.kriging import Holes, Kriged, first_covariance, kriging
 from tcgui.completion.refinement.multilinear import expanded
-from tcgui.data.cells import Codes, Flags, Floats
+from tcgui.data.cells import Codes, Flags, Floats, Indices
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
 from tcgui.engine.problem import Problem
 from tcgui.engine.sampling import Draw, gibbs
 from tcgui.engine.starts import quick_start
-from tcgui.progress import Task
+from tcgui.progress import Task, check_cancelled
 
 _NOISE_POOLING = 30.0
 _ROW_SPREAD = 0.3
 _DRAWS_AT_ONCE = 8
+_UNEVEN = 0.4
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Canvas:
         """Holes that one blend suits: alike in their empty fibres, their neighbours and their unit."""
         missing, between = self.missing, np.zeros_like(self.missing)
         for mode in self.ordered:
+            check_cancelled()
             before, after = (
                 np.logical_or.accumulate(side, mode) for side in (~missing, np.flip(~missing, mode))
             )
@@ -74,9 +77,12 @@ class Canvas:
             kinds += 2 * KINDS * np.indices(missing.shape, np.uint8, sparse=True)[self.units_mode]
         return np.asarray(kinds)
 
+    @cached_property
+    def _holes(self) -> Indices:
+        return np.argwhere(self.missing).astype(np.int32)
+
     def interpolated(self, mode: int, otherwise: Floats) -> Floats:
-        cells, axis = np.argwhere(self.missing), self.observations.axes[mode]
-        lines = fibres_of(self.observations)[mode].interpolate(self.problem.values, cells, axis.coordinates)
+        lines = Neighbourhood.of(self.observations).interpolated(self.problem.values, self._holes, mode)
         tensor = otherwise.copy()
         tensor[self.missing] = np.where(np.isnan(lines), otherwise[self.missing], lines)
         return tensor
@@ -102,11 +108,17 @@ class Canvas:
         rng, block, tensor = np.random.default_rng(self.seed), np.ix_(*occupied), rough.copy()
         tensor.ravel()[self.observations.keys] = self.problem.values
         filled = ((tensor[block] - self.level.offset) / self.level.size).astype(np.float32)
+        check_cancelled()
         holes = Holes(self.missing[block])
         if isinstance(known, Draw):
             levels = [noise[indices] for noise, indices in zip(known.slice_noise, occupied, strict=True)]
             noise = known.noise * expanded([level[:, None] for level in levels]) * holes.missing
             noisy = filled + noise.astype(np.float32) * rng.standard_normal(filled.shape, np.float32)
+            # Along an ordered mode, scales that differ by chance would make a smooth series rough.
+            levels = [
+                level ** (mode not in self.ordered or np.log(level).std() > _UNEVEN)
+                for mode, level in enumerate(levels)
+            ]
             known = first_covariance(noisy, holes, levels)
         kriged = yield from kriging(filled, holes, known, rounds, rng)
         tensor[block] = kriged.mean.astype(np.float64) * self.level.size + self.level.offset

@@ -28,8 +28,9 @@ from tcgui.engine.parallel import map_blocks
 
 _STEEPNESS = (2.0, 1.15, 0.3)
 """Of each component's first spectrum, against the tensor's own."""
-_GROUPS = ((slice(0, 1), 2.0), (slice(1, None), 20.0))
-"""The components that share a covariance along a mode, and its prior's weight, in fibres for each index."""
+_GROUPS = ((slice(0, 1), 2.0, False), (slice(1, None), 20.0, True))
+"""Components that share a covariance along a mode; its prior's weight, in fibres for each index; and whether
+that prior gives each slice a scale of its own."""
 _DAMPING = 3.0
 _SLICE_PRIOR = 10
 _TINY = 1e-12
@@ -84,7 +85,7 @@ class Covariance:
         """Bases in which a tensor with these coefficients is closer to independent."""
         parts = [
             coefficients * self.precisions * np.sqrt(expanded([own[:, group] for own in self.spectra]))
-            for group, _ in _GROUPS
+            for group, *_ in _GROUPS
         ]
         turned = map_blocks(lambda mode: self._turned(mode, parts, observed), range(len(self.bases)))
         return Covariance(*map(tuple, zip(*turned, strict=True)))
@@ -97,17 +98,17 @@ class Covariance:
         reach = contracted(self.precisions, self.spectra, mode).astype(np.float64) + _TINY
         trust = observed / (observed + _SLICE_PRIOR * length)
         levels, covariances = [], []
-        for part, (group, weight) in zip(parts, _GROUPS, strict=True):
+        for part, (group, weight, uneven) in zip(parts, _GROUPS, strict=True):
             level = spectrum[:, group] @ reach[:, group].sum(axis=0)
             levels.append(level / level.mean())
             counts = (spectrum * reach)[:, group].sum(axis=1)
             covariances.append(
-                _shrunk(scatter(part, mode), counts, levels[-1], matrix, weight * length, trust)
+                _shrunk(scatter(part, mode), counts, levels[-1], matrix, weight * length, trust * uneven)
             )
         ratios, turn = eigh(*covariances, check_finite=False)
         mixing, matrix = turn.T**2, turn.T @ matrix
         spectrum = mixing @ spectrum
-        for (group, _), level, variances in zip(
+        for (group, *_), level, variances in zip(
             _GROUPS, levels, (ratios.clip(ratios[-1] * _TINY), 1), strict=True
         ):
             spectrum[:, group] *= (variances / (mixing @ level))[:, None]

@@ -33,6 +33,7 @@ def khatri_rao(factors: Sequence[Dense]) -> Dense:
 
 def expanded(factors: Sequence[Dense]) -> Dense:
     """The whole tensor of a CP model."""
+    check_cancelled()
     shape = [len(factor) for factor in factors]
     middle = int(np.argmin(np.abs(np.cumsum(np.log(shape))[:-1] - np.log(shape).sum() / 2))) + 1
     return (khatri_rao(factors[:middle]) @ khatri_rao(factors[middle:]).T).reshape(shape)
@@ -51,5 +52,6 @@ def contracted(tensor: Dense, factors: Sequence[Dense], mode: int) -> Dense:
 
 def scatter(tensor: Dense, mode: int) -> Dense:
     """The inner products of the slices of one mode."""
+    check_cancelled()
     slices = np.moveaxis(tensor, mode, 0).reshape(tensor.shape[mode], -1)
     return np.asarray(slices @ slices.T, np.float64)

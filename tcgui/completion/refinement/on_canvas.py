@@ -25,11 +25,12 @@ from tcgui.engine.model import CPModel
 from tcgui.engine.parallel import map_blocks
 from tcgui.engine.problem import Problem
 from tcgui.engine.sampling import Draw
-from tcgui.progress import Progress, Task, between
+from tcgui.progress import Progress, Task, between, check_cancelled
 
 SAMPLED_PART = "Bayesian average"
 KRIGED_PART = "Kriging"
 
+_MODELS = (CP_PART, SAMPLED_PART, KRIGED_PART)
 _RANK = 20
 _DRAWS, _FINAL_DRAWS = (16, 32), (2, 22)
 """Skipped, and kept."""
@@ -117,5 +118,8 @@ def _blended(blend: Blend, parts: Parts, canvas: Canvas) -> Refinement:
         # Only the CP model knows of the smoothness that may bridge an empty slice.
         empty = (slice(None),) * mode + (counts == 0,)
         estimates[empty] = parts[CP_PART][empty]
-    squares = [(parts[name] - estimates) ** 2 for name in (CP_PART, SAMPLED_PART, KRIGED_PART)]
-    return Refinement(estimates, np.sqrt(np.mean(squares, axis=0)).astype(np.float32))
+    squares = np.zeros(estimates.shape, np.float32)
+    for name in _MODELS:
+        check_cancelled()
+        squares += np.square(parts[name] - estimates)
+    return Refinement(estimates, np.sqrt(squares / len(_MODELS)))

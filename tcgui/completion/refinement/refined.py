@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcgui.completion.assessment import Attempt, relative_error
+from tcgui.completion.assessment import Attempt
 from tcgui.completion.fills import CP_PART, Refinement
 from tcgui.completion.records import Part
 from tcgui.completion.refinement.blend import Blend
@@ -51,7 +51,7 @@ def described(blend: Blend, first: FittedSplit, estimate: Estimator) -> tuple[Pa
         Part(
             name,
             share,
-            relative_error(split, split.test, first.transform.inverse(estimate(0, name, cells), cells)),
+            split.test.relative_error(first.transform.inverse(estimate(0, name, cells), cells), split.units),
         )
         for name, share in blend.shares.items()
     )

@@ -20,6 +20,7 @@ from tcgui.limits import free_memory
 from tcgui.progress import Task
 
 _NOTHING_TO_REFINE = 1e-4
+_MINOR_SHARE = 0.5
 _MOST_CELLS = 20_000_000
 _ALWAYS_CELLS = 200_000
 _LEAST_DENSITY = 0.005
@@ -44,6 +45,7 @@ def refining(result: Result, attempts: Sequence[Attempt], executor: Executor | N
         refined = refined_from_entries(attempts, problem, result.model, settings.robust)
         findings.append(_parts_left_out(observations))
     assessed = assess(refined.attempts, settings)
+    assert assessed is not None
     fills = Fills(
         refined.parts,
         result.fills.surroundings,
@@ -52,7 +54,13 @@ def refining(result: Result, attempts: Sequence[Attempt], executor: Executor | N
         refined.refinement,
     )
     findings += validation_findings(fills.validation)
-    return replace(result, fills=fills, plain_fills=result.fills, findings=warnings_first(findings))
+    result = replace(result, fills=fills, plain_fills=result.fills)
+    if result.cp_share < _MINOR_SHARE:
+        findings = [
+            replace(finding, severity=Severity.NOTE) if finding.name == "starts-disagree" else finding
+            for finding in findings
+        ]
+    return replace(result, findings=warnings_first(findings))
 
 
 def _suits_a_canvas(observations: Observations) -> bool:

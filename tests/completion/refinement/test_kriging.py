@@ -11,16 +11,13 @@ from tcgui.progress import finish
 @pytest.mark.parametrize("by_fibres", [False, True])
 def test_the_mean_is_that_of_the_dense_gaussian(by_fibres):
     rng, shape = np.random.default_rng(0), (4, 3, 6)
-    scales = rng.uniform(0.8, 1.2, 6)
     matrices = [
         np.eye(4) + 0.2 * rng.random((4, 4)),
         np.eye(3) + 0.2 * rng.random((3, 3)),
-        cosines(6) / scales,
+        cosines(6),
     ]
     spectra = tuple(rng.uniform(0.5, 2, (length, 3)) for length in shape)
-    covariance = Covariance(
-        (MatrixBasis(matrices[0]), MatrixBasis(matrices[1]), CosineBasis(scales)), spectra
-    )
+    covariance = Covariance((MatrixBasis(matrices[0]), MatrixBasis(matrices[1]), CosineBasis()), spectra)
     missing = np.broadcast_to(rng.random((4, 3, 1 if by_fibres else 6)) < 0.3, shape)
     tensor = np.where(missing, 0, rng.normal(size=shape))
 
