@@ -86,6 +86,12 @@ def held_out_cells(validation: Validation, axes: Axes) -> None:
     axes.plot(measured, predicted, ".", markersize=3, alpha=0.5, rasterized=True)
     ends = [measured.min(), measured.max()]
     axes.plot(ends, ends, color="grey", linewidth=0.8)
+    # Populations beside life expectancies would leave all but a few points in one corner.
+    if min(ends[0], predicted.min()) > 0 and ends[1] > 100 * np.quantile(measured, 0.25):
+        logarithmic(axes)
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter("{x:.7g}")
+        axes.xaxis.set_minor_formatter("")
     axes.set(xlabel="measured, and held out", ylabel="filled")
 
 

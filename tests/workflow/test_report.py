@@ -2,10 +2,12 @@ import base64
 import html
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from tcgui import Observations, Settings
 from tcgui.data.areas import Box
@@ -13,7 +15,7 @@ from tcgui.data.edits import MarkNotApplicable
 from tcgui.files.source import Source
 from tcgui.progress import finish
 from tcgui.workflow.dataset import Dataset
-from tcgui.workflow.figures import observed_shares
+from tcgui.workflow.figures import held_out_cells, observed_shares
 from tcgui.workflow.pipeline import running
 from tcgui.workflow.report import reporting
 
@@ -103,3 +105,11 @@ def test_a_cancelled_report_leaves_no_file(fitted, tmp_path):
     next(task)
     task.close()
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("largest", "scale"), [(10, "linear"), (1e9, "log")])
+def test_held_out_values_of_very_different_sizes_are_all_visible(largest, scale):
+    values = np.geomspace(1, largest, 50)
+    axes = Figure().subplots()
+    held_out_cells(SimpleNamespace(measured=values, predicted=values), axes)
+    assert axes.get_xscale() == axes.get_yscale() == scale
