@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import csv
-from argparse import SUPPRESS, ArgumentParser
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+from pathlib import Path
 from typing import Any
 
 from msgspec import inspect
@@ -41,10 +42,22 @@ def add_reading_flags(parser: ArgumentParser) -> None:
         assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
         details: dict[str, Any] = {"metavar": _PLACEHOLDERS.get(field.name, "NAME")}
         details |= {"type": names} if field.name == "modes" else _parsing(field.type.type)
+        details |= {"type": _missing_code} if field.name == "missing" else {}
         description = field.type.extra_json_schema["description"].replace("%", "%%")
         group.add_argument(flag_of(field.name), default=SUPPRESS, help=description, **details)
     for origin, (flag, description) in DECLINING_FLAGS.items():
         group.add_argument(flag, action="append_const", const=origin, dest="declined", help=description)
+
+
+def _missing_code(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        if Path(text).exists():
+            advice = "Name the files before this flag"
+        else:
+            advice = "Put spaces between numbers. NA is missing anyway, and --text-values takes other text"
+        raise ArgumentTypeError(f"{text!r} is not a number. {advice}") from None
 
 
 def _parsing(kind: inspect.Type) -> dict[str, Any]:

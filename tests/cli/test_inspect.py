@@ -51,3 +51,8 @@ def test_labels_cannot_steer_the_terminal(command):
     ended = command("inspect in.csv")
     assert "[2J" in ended.out
     assert "\x1b" not in ended.out
+
+
+def test_a_missing_code_that_is_no_number_gets_advice(refusal):
+    assert "Name the files before" in refusal("inspect --missing 0 in.npy")
+    assert "--text-values" in refusal("inspect in.npy --missing none")

@@ -69,3 +69,11 @@ def test_a_closed_pipe_does_not_stop_a_completion(array):
     os.close(writer)
     assert (ended.returncode, ended.stderr) == (0, b"")
     assert Path("out.npy").exists()
+
+
+@linux_only
+def test_a_full_standard_output_gets_one_line(array):
+    with Path("/dev/full").open("w") as full:
+        ended = subprocess.run([*TCGUI, "inspect", "in.npy"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert ended.returncode == 2
+    assert ended.stderr == "tcgui: Cannot write to standard output: No space left on device.\n"
