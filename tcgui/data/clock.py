@@ -2,6 +2,7 @@
 
 An axis whose times all have one offset from UTC holds wall-clock times, and the offset as an attribute.
 Across a clock change it holds UTC, so that no two times coincide, and the offsets as an annotation.
+Once folded it holds wall-clock times again, and the offsets under another name, for exports.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ Times: TypeAlias = NDArray[np.datetime64]
 Durations: TypeAlias = NDArray[np.timedelta64]
 
 UTC_OFFSET = "UTC offset"
+WALL_OFFSET = "offset of the wall clock"
 HOUR = np.timedelta64(1, "h")
 DAY = np.timedelta64(1, "D")
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

@@ -14,6 +14,7 @@ from tcgui.data.clock import (
     DAY,
     MONTHS,
     UTC_OFFSET,
+    WALL_OFFSET,
     WEEKDAYS,
     Times,
     clock_changes,
@@ -96,6 +97,14 @@ def fold(
     return Folded(folded, notes)
 
 
+def fold_times(observations: Observations, by: Calendar, repeated: RepeatRule | None) -> Folded:
+    """Fold the longest mode of dates or times."""
+    timed = [axis for axis in observations.axes if axis.labels is not None and axis.labels.dtype.kind == "M"]
+    if not timed:
+        raise InputError("The option 'fold' needs a mode of dates or times, and the data have none.")
+    return fold(observations, max(timed, key=lambda axis: axis.size).name, by, repeated)
+
+
 def _by_period(axis: Axis, period: int) -> _Plan:
     if not 2 <= period < axis.size:
         raise InputError(f"The period of {axis.name} must be from 2 to {axis.size - 1:,}, not {period}.")
@@ -148,7 +157,13 @@ def _by_days(axis: Axis, times: Times, calendar: Calendar) -> _Plan | None:
 
 def _on_wall_clock(axis: Axis, grid: Times, positions: Integers) -> Axis:
     annotations = {name: labels for name, labels in axis.annotations.items() if name != UTC_OFFSET}
-    return replace(axis, annotations=annotations).spread(grid, positions)
+    whole = replace(axis, annotations=annotations).spread(grid, positions)
+    if UTC_OFFSET not in axis.annotations:
+        return whole
+    order = np.argsort(positions, kind="stable")
+    following = order[np.searchsorted(positions[order], np.arange(len(grid)))]
+    offsets = axis.annotations[UTC_OFFSET][following]
+    return replace(whole, annotations=whole.annotations | {WALL_OFFSET: offsets})
 
 
 def _new_axes(plan: _Plan, taken: set[str]) -> list[Axis]:
@@ -177,7 +192,10 @@ def _without_collisions(
     indices[:, mode] = firsts[which][indices[:, mode]]
     keys, order = sorted_keys(cell_keys(indices, observations.shape))
     if rule is None and (repeats := keys[1:] == keys[:-1]).any():
-        cell = observations.describe(indices[order[repeats.argmax()]])
+        axes = list(observations.axes)
+        if UTC_OFFSET in axes[mode].annotations:
+            axes[mode] = Axis(axes[mode].name, axes[mode].size, wall_times(axes[mode]))
+        cell = replace(observations, axes=tuple(axes)).describe(indices[order[repeats.argmax()]])
         raise repeat_question(" ".join([*notes, f"Two measurements fall in the slot of {cell}."]))
     starts, values = combined(keys, observations.values[order], rule or "first")
     return replace(observations, indices=indices[order[starts]], values=values)

@@ -104,7 +104,7 @@ def decoded_labels(variable: Variable) -> tuple[NDArray[Any], dict[str, Any]]:
         if " since " in text_attribute(attributes, "units"):
             # Months since a date have no fixed length: they stay numbers, with their units.
             with suppress(ValueError, OverflowError):
-                labels = _decoded(labels, variable, ("units", "calendar"))
+                labels = _without_rounding_errors(_decoded(labels, variable, ("units", "calendar")), labels)
                 attributes = {
                     name: attributes[name] for name in attributes if name not in ("units", *_RANGES)
                 }
@@ -127,6 +127,20 @@ def with_joined_characters(variable: Variable) -> Variable:
 
     shape, dimensions = variable.shape[:-1], variable.dimensions[:-1]
     return replace(variable, shape=shape, dtype=np.dtype(str), load=load, dimensions=dimensions)
+
+
+def _without_rounding_errors(times: NDArray[Any], counts: NDArray[Any]) -> NDArray[Any]:
+    """Hours stored as fractions of a day miss the hour by the precision of those fractions."""
+    if counts.dtype.kind != "f" or times.dtype.kind != "M" or np.isnat(times).any() or not np.ptp(counts):
+        return times
+    second = np.timedelta64(1, "s")
+    slack = np.spacing(np.abs(counts).max()) * (np.ptp(times) / second) / np.ptp(counts)
+    for unit, half in (("m", 30 * second), ("s", np.timedelta64(500, "ms"))):
+        rounded = (times + half).astype(f"M8[{unit}]").astype("M8[s]")
+        is_close = (np.abs((rounded - times) / second) <= slack + 1e-9).all()
+        if is_close and len(np.unique(rounded)) == len(np.unique(times)):
+            return rounded
+    return times
 
 
 def _as_times(labels: NDArray[Any], dtype: np.dtype[Any], units: str) -> NDArray[Any]:

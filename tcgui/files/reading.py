@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from tcgui.files.kinds import FileKind, file_kind
 from tcgui.files.options import ReadOptions
 from tcgui.files.own_exports import restored
 from tcgui.files.source import Source
+from tcgui.files.tables.options import TableOptions
 from tcgui.files.tree import Node, nodes_of
 from tcgui.progress import Progress, Task, between, finish
 
@@ -57,15 +59,28 @@ def reading(paths: Sequence[str | os.PathLike[str]], options: ReadOptions) -> Ta
         return (yield from reading_table(files, options))
     if len(files) > 1:
         raise InputError("Only tables can be stacked into one tensor. Open other files one at a time.")
+    for name in TableOptions.__struct_fields__:
+        if name not in ("fold", "repeated") and getattr(options, name) is not None:
+            raise InputError(f"The option '{name}' is for tables, and {files[0].name} is not one.")
+    source = yield from _reading_array(files[0], kinds[0], options)
+    if options.fold is None:
+        return source
+    from tcgui.data.folding import fold_times
+
+    folded = fold_times(source.observations, options.fold, options.repeated)
+    return replace(source, observations=folded.observations, notes=source.notes + folded.notes)
+
+
+def _reading_array(path: Path, kind: FileKind, options: ReadOptions) -> Task[Source]:
     from tcgui.files.extracting import extracting
 
-    with explained(files[0]):
-        if kinds[0] is FileKind.TNS:
+    with explained(path):
+        if kind is FileKind.TNS:
             from tcgui.files.formats.tns import parsing
 
-            archive = yield from between(0.0, 0.8, parsing(files[0]))
+            archive = yield from between(0.0, 0.8, parsing(path))
             return (yield from between(0.8, 1.0, extracting(archive, options)))
-        with _opened(files[0], kinds[0]) as archive:
+        with _opened(path, kind) as archive:
             return (yield from extracting(archive, options))
 
 

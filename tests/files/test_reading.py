@@ -5,6 +5,7 @@ import threading
 
 import numpy as np
 import pytest
+import xarray as xr
 
 import tcgui
 from tcgui.errors import AmbiguousInputError, InputError
@@ -90,3 +91,22 @@ def test_a_plain_file_opens_without_the_slow_imports(tmp_path):
         "import sys, tcgui; tcgui.read(sys.argv[1]); print({'numba', 'pandas', 'xarray'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, path], text=True).strip() == "set()"
+
+
+@pytest.fixture(params=["f4", "f8"])
+def hourly(tmp_path, request):
+    """Its hours are fractions of a day, which no float holds exactly."""
+    days = (100 + np.arange(72) / 24).astype(request.param)
+    coordinates = {"time": ("time", days, {"units": "days since 2024-01-01"})}
+    xr.Dataset({"flow": (("time", "site"), np.ones((72, 2)))}, coordinates).to_netcdf(tmp_path / "flow.nc")
+    return tmp_path / "flow.nc"
+
+
+def test_the_times_of_an_array_file_fold_like_a_table(hourly):
+    found = tcgui.read(hourly, fold="day")
+    assert found.shape == (3, 24, 2) and found.axes[1].label(1) == "01:00"
+
+
+def test_an_option_of_tables_is_not_ignored(hourly):
+    with pytest.raises(InputError, match="'modes' is for tables"):
+        tcgui.read(hourly, modes=["site", "time"])

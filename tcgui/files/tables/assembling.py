@@ -9,7 +9,7 @@ import numpy as np
 
 from tcgui.data.axis import Attributes
 from tcgui.data.cells import Floats
-from tcgui.data.folding import fold
+from tcgui.data.folding import fold_times
 from tcgui.data.layout import TableLayout
 from tcgui.data.observations import Observations, checked_shape
 from tcgui.errors import InputError
@@ -55,9 +55,12 @@ def assembling(
     name = "value" if is_wide or not roles.values[0].is_named else roles.values[0].name
     cells.flags.writeable = entries.flags.writeable = False
     yield Progress("Checking the tensor", 0.85)
-    observations = _folded(
-        Observations(cells, entries, shape, tuple(axes), name, attributes, (), layout), decisions
-    )
+    observations = Observations(cells, entries, shape, tuple(axes), name, attributes, (), layout)
+    if decisions.given.fold:
+        folded = fold_times(observations, decisions.given.fold, decisions.given.repeated)
+        observations = folded.observations
+        for note in folded.notes:
+            decisions.note(note)
     return _without_last_mode(observations) if is_series else observations
 
 
@@ -71,19 +74,6 @@ def _values(table: Table, roles: Roles, mark: Mark, missing: Sequence[float], de
     coded = np.isin(values, [*missing, *np.clip(missing, -3.4028235e38, 3.4028235e38).astype(np.float32)])
     decisions.note(f"Values read as missing because they equal a given code: {coded.sum():,}.")
     return np.where(coded, np.nan, values)
-
-
-def _folded(observations: Observations, decisions: Decisions) -> Observations:
-    given = decisions.given
-    if given.fold is None:
-        return observations
-    timed = [axis for axis in observations.axes if axis.labels is not None and axis.labels.dtype.kind == "M"]
-    if not timed:
-        raise InputError("The option 'fold' needs a mode of dates or times, and the table has none.")
-    folded = fold(observations, max(timed, key=lambda axis: axis.size).name, given.fold, given.repeated)
-    for note in folded.notes:
-        decisions.note(note)
-    return folded.observations
 
 
 def _without_last_mode(observations: Observations) -> Observations:

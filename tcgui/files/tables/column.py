@@ -29,6 +29,8 @@ class Column:
     is_named: bool = True
     is_cut: bool = False
     """Rows were taken out, so coded cells may list texts that none of them uses."""
+    is_mode: bool = False
+    """It names each row's file, sheet or group of columns: its numbers are no measurements."""
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -98,6 +100,16 @@ def joined(cells: Cells) -> Cells:
     if not isinstance(cells, pa.ChunkedArray):
         return cells
     return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
+
+
+def chained(parts: Sequence[Cells | None], lengths: Sequence[int]) -> Cells:
+    """One after another, blank where there is none, and as text unless all are numbers of one type."""
+    kind, *others = {part.type for part in parts if part is not None}
+    pieces = [
+        pa.nulls(n, kind) if part is None else joined(part) for part, n in zip(parts, lengths, strict=True)
+    ]
+    is_typed = not (others or pa.types.is_string(kind) or pa.types.is_dictionary(kind))
+    return pa.chunked_array(pieces if is_typed else map(as_text, pieces))
 
 
 def as_text(cells: Cells) -> Cells:

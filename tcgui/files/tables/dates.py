@@ -27,6 +27,7 @@ _STAMP = re.compile(
     rf"(?:(?:t|,? +){_CLOCK} ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?",
     re.IGNORECASE | re.ASCII,
 )
+_PERIOD = re.compile(r"(?ai)(?:fy ?)?(\d{4})[-/ ]?[qhwm](\d\d?)|[qhwm](\d\d?)[-/ ]+(?:fy ?)?(\d{4})")
 _MONTH_NUMBERS = {name[:n].lower(): i + 1 for i, name in enumerate(MONTHS) for n in (3, 4, len(name))}
 _ORDERS = {"day-first": (2, 1, 0), "month-first": (2, 0, 1), "year-first": (0, 1, 2)}
 """Where the year, the month and the day stand."""
@@ -51,6 +52,12 @@ def time_of_day(text: str) -> float | None:
     return found and _seconds(found)
 
 
+def period(text: str) -> float | None:
+    """A number that sorts the quarters, halves or weeks of years: `2024Q1`, `Q1 2024`, `2024-W07`."""
+    found = _PERIOD.fullmatch(text)
+    return found and 100.0 * int(found[1] or found[4]) + int(found[2] or found[3])
+
+
 def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisions) -> Stamps | None:
     """The times that distinct texts spell, or None if they are other labels. `quote` places a text."""
     probe = [texts[place] for place in range(0, len(texts), len(texts) // 50 + 1)]
@@ -72,6 +79,9 @@ def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisio
         which.append(days.setdefault(found["date"], len(days)))
         seconds.append(clock)
         zones.append("+00" if (zone := found["zone"] or "").isalpha() else zone)
+    # A model's calendar has days such as 30 February, and its dates were text before the export too.
+    if decisions.is_export and not all(map(is_date, days)):
+        return None
     dates = _days(list(days), lambda day: quote(which.index(day)), decisions)
     wall = coarsest(dates[which] + np.round(np.array(seconds) * 1e6).astype("m8[us]"), _UNITS)
     if not any(zones):

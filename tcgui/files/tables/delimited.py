@@ -20,6 +20,7 @@ import pyarrow as pa
 from tcgui.errors import InputError
 from tcgui.files.kinds import unpacked
 from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.groups import ungrouped
 from tcgui.files.tables.header import HEAD_ROWS, Header, Row, find_header
 from tcgui.files.tables.records import Records, Splitter, pieces, records
 from tcgui.files.tables.table import Table
@@ -59,7 +60,7 @@ def reading_text(path: Path, decisions: Decisions) -> Task[Table]:
     table = Table(header.columns(cells), np.concatenate([block.lines for block in blocks]), (path.name,))
     table = tidied(table, decisions)
     _check_short_rows(table, [line for block in blocks for line in block.short_lines], decisions)
-    return table
+    return ungrouped(table, header, decisions)
 
 
 def _in_utf8(file: IO[bytes], source: str) -> IO[bytes]:

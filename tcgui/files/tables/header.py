@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 import numpy as np
@@ -31,6 +32,9 @@ class Header:
     units: Row
     body: int
     """How many rows come before the data."""
+    grouped: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """For each name that was joined from two rows, the group and the name within it."""
+    group_name: str = ""
 
     def columns(self, cells: Sequence[Cells]) -> tuple[Column, ...]:
         given, units = (_padded(row, len(cells)) for row in (self.names, self.units))
@@ -68,16 +72,20 @@ def find_header(
     else:
         raise InputError(f"{source} has no {word} {chosen} that could hold the column names.")
     decisions.guessed["header_line"] = 0 if is_data else lines[top]
-    if skipped := [lines[place] for place in filled if place < top]:
+    header = _with_groups(rows[top][: len(head[top])], rows[top - 1] if top and not is_data else (), top + 1)
+    if skipped := [lines[place] for place in filled if place < top - bool(header.grouped)]:
         span = f"{word} {skipped[0]}" if len(skipped) == 1 else f"{word}s {skipped[0]} to {skipped[-1]}"
         decisions.note(f"Left out as a title: {span} of {source}.")
     if is_data:
         return Header((), (), top)
-    names = _with_groups(rows[top], rows[top - 1] if top else ())[: len(head[top])]
+    if header.group_name and top + 2 < len(rows) and _names_label_columns(rows[top + 1], header):
+        decisions.note(f"Read as the names of the label columns: {word} {lines[top + 1]} of {source}.")
+        names = [below or name for name, below in zip(header.names, rows[top + 1], strict=False)]
+        return replace(header, names=names, body=top + 2)
     if top + 2 < len(rows) and _is_units(rows[top + 1], rows[top + 2 :], used, numeric):
         decisions.note(f"Read as units: {word} {lines[top + 1]} of {source}.")
-        return Header(names, rows[top + 1], top + 2)
-    return Header(names, (), top + 1)
+        return replace(header, units=rows[top + 1], body=top + 2)
+    return header
 
 
 def _padded(row: Row, width: int) -> list[str]:
@@ -169,13 +177,27 @@ def _is_units(row: Row, below: Sequence[Row], used: list[int], numeric: list[int
     return has_units and has_no_labels and any(row) and not _recurs(row, below, used, numeric)
 
 
-def _with_groups(names: Row, above: Row) -> list[str]:
+def _with_groups(names: Row, above: Row, body: int) -> Header:
     """Names that come again under different group names take those as their first word."""
-    given = [name for name in names if name]
-    if len(set(given)) == len(given) or not any(above):
-        return list(names)
-    groups: Iterator[str] = accumulate(above, lambda last, group: group or last)
-    return [
-        f"{group} {name}".strip() if given.count(name) > 1 else name
-        for group, name in zip(groups, names, strict=True)
-    ]
+    counts = Counter(filter(None, names))
+    first = next((place for place, name in enumerate(names) if counts[name] > 1), None)
+    if first is None or not any(above):
+        return Header(names, (), body)
+    groups = accumulate(above, lambda last, group: group or last)
+    joined, grouped = [], {}
+    for place, (name, group) in enumerate(zip(names, groups, strict=False)):
+        if place < first or not name:
+            # A label column's name may be merged down from the upper row.
+            joined.append(name or above[place])
+        else:
+            joined.append(f"{group} {name}".strip() if counts[name] > 1 else name)
+            grouped[joined[-1]] = (group, name)
+    if len({group for group, _ in grouped.values()}) < 2 or len(set(joined[first:])) < len(joined[first:]):
+        return Header(joined, (), body)
+    return Header(joined, (), body, grouped, above[first - 1] if first and names[first - 1] else "")
+
+
+def _names_label_columns(row: Row, header: Header) -> bool:
+    """Where both rows of a header are captioned, pandas names the label columns in a third."""
+    given = [name in header.grouped for name, cell in zip(header.names, row, strict=False) if cell]
+    return bool(given) and not any(given)

@@ -19,6 +19,7 @@ from tcgui.progress import check_cancelled
 _ROWS_TRIED = 100_000
 _SPARSE = 0.25
 """In a grid with fewer of its cells taken, rows can differ, or coincide, by chance."""
+_MOSTLY = 0.75
 NEARLY = 0.9
 """Columns that tell this share of the rows apart are a key with some rows repeated."""
 
@@ -84,6 +85,13 @@ class KeySearch:
     def is_sparse(self, columns: Sequence[Column]) -> bool:
         return self.count(columns) < _SPARSE * self.cells(columns)
 
+    def suffices(self, columns: Sequence[Column]) -> bool:
+        """They are a key but for repeated rows. Had a full grid one more mode, most cells would repeat."""
+        count = self.count(columns)
+        if len(columns) > 1 and count >= NEARLY * self.cells(columns):
+            return count >= _MOSTLY * self.rows
+        return count >= NEARLY * self.rows and not self.is_sparse(columns)
+
     def is_redundant(self, column: Column, others: Sequence[Column]) -> bool:
         """It depends on one of the others."""
         return any(depends(self.coded(column).codes, self.coded(other).codes) for other in others)
@@ -103,8 +111,12 @@ class KeySearch:
             rest = [other for other in numeric if other not in chosen and other is not column]
             count = self.count(chosen)
             # A measurement would tell a few repeated rows apart too, and hide them.
-            is_done = count >= NEARLY * self.rows and not self.is_sparse(chosen)
-            if count == self.rows or is_done or len(rest) < spare or len(chosen) >= 2 * MAX_MODES:
+            if (
+                count == self.rows
+                or self.suffices(chosen)
+                or len(rest) < spare
+                or len(chosen) >= 2 * MAX_MODES
+            ):
                 break
             if _is_one_of(column, numeric[place + 1 :]):
                 break

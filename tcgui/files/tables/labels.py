@@ -14,7 +14,7 @@ from tcgui.data.axis import Axis, time_texts
 from tcgui.data.cells import Floats, Integers
 from tcgui.data.clock import MONTHS, WEEKDAYS
 from tcgui.files.tables.column import words_of
-from tcgui.files.tables.dates import stamps, time_of_day
+from tcgui.files.tables.dates import is_date, period, stamps, time_of_day
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.numbers import Mark, number
 from tcgui.files.tables.profile import IDENTIFIER_WORDS
@@ -45,6 +45,8 @@ def _sorted_axis(
         words == ["time"] and _are_day_fractions(texts)
     ):
         texts = _numbers_as_dates(name, texts, mark, decisions)
+    if decisions.given.fold and {"time", "timestamp", "datetime", "epoch", "ts"} & set(words):
+        texts = _unix_times(name, texts, decisions)
     if found := stamps(texts, quote, decisions):
         return time_axis(name, found, decisions)
     labels = typed_labels(texts, mark)
@@ -58,6 +60,13 @@ def _sorted_axis(
     if words == ["year"] and labels.dtype.kind == "i":
         axis, positions = with_gaps(axis, decisions)
     return axis, positions[np.argsort(order)]
+
+
+def usual_name(headers: Sequence[str], otherwise: str) -> str:
+    """For the mode that headers make."""
+    if all(header.isdecimal() and 1800 <= int(header) <= 2100 for header in headers):
+        return "year"
+    return "date" if all(map(is_date, headers)) else otherwise
 
 
 def typed_labels(texts: Sequence[str], mark: Mark) -> NDArray[Any]:
@@ -77,12 +86,12 @@ def typed_labels(texts: Sequence[str], mark: Mark) -> NDArray[Any]:
 
 
 def _ranks(texts: Sequence[str], mark: Mark) -> Floats | None:
-    """The order of labels that are all numbers, times of day, months or weekdays."""
+    """The order of labels that are all numbers, times of day, periods of a year, months or weekdays."""
     calendars = [
         {spelling.lower(): rank for rank, name in enumerate(names) for spelling in (name, name[:3])}
         for names in (MONTHS, WEEKDAYS)
     ]
-    readers: list[Callable[[str], float | None]] = [lambda text: number(text, mark), time_of_day]
+    readers: list[Callable[[str], float | None]] = [lambda text: number(text, mark), time_of_day, period]
     readers += [calendar.get for calendar in calendars]
     for reader in readers:
         if reader(texts[0].lower()) is not None:
@@ -107,4 +116,12 @@ def _numbers_as_dates(name: str, texts: Sequence[str], mark: Mark, decisions: De
         if ((days > 25_000) & (days < 60_000)).all():
             decisions.note(f"The numbers in column {name!r} are read as a spreadsheet's dates.")
             return list(time_texts(_SPREADSHEET_EPOCH + np.round(days * 86400).astype("m8[s]")).tolist())
+    return texts
+
+
+def _unix_times(name: str, texts: Sequence[str], decisions: Decisions) -> Sequence[str]:
+    for digits, unit in ((10, "s"), (13, "ms")):
+        if all(len(text) == digits and text.isdecimal() for text in texts):
+            decisions.note(f"The numbers in column {name!r} are read as Unix times, in UTC.")
+            return list(time_texts(np.array([int(text) for text in texts]).astype(f"M8[{unit}]")).tolist())
     return texts

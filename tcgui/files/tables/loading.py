@@ -14,7 +14,7 @@ import pyarrow as pa
 from tcgui.errors import InputError
 from tcgui.files.archive import explained
 from tcgui.files.tables.coded import Cells
-from tcgui.files.tables.column import Column, as_text, distinct_names, joined, loosely
+from tcgui.files.tables.column import Column, chained, distinct_names, loosely
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.delimited import reading_text
 from tcgui.files.tables.table import Table
@@ -82,15 +82,9 @@ def _stacked(tables: Sequence[Table], name: str, labels: Sequence[str]) -> Table
         parts.append(part)
     lengths = [len(table) for table in tables]
     sources = pa.array(labels, pa.string()).take(np.repeat(np.arange(len(tables)), lengths))
-    columns = [Column(distinct_names([name], list(models))[0], sources)]
+    columns = [Column(distinct_names([name], list(models))[0], sources, is_mode=True)]
     for key, model in models.items():
-        kinds = {part[key].type for part in parts if key in part}
-        pieces = [
-            joined(part[key]) if key in part else pa.nulls(length, model.cells.type)
-            for part, length in zip(parts, lengths, strict=True)
-        ]
-        is_typed = len(kinds) == 1 and not model.holds_text
-        columns.append(replace(model, cells=pa.chunked_array(pieces if is_typed else map(as_text, pieces))))
+        columns.append(replace(model, cells=chained([part.get(key) for part in parts], lengths)))
     return Table(
         tuple(columns),
         np.concatenate([table.lines for table in tables]),

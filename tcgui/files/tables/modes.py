@@ -18,7 +18,7 @@ from tcgui.files.tables.column import Column, distinct_names, loosely
 from tcgui.files.tables.dates import is_date
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.keys import distinct_count
-from tcgui.files.tables.labels import axis_of, typed_labels
+from tcgui.files.tables.labels import axis_of, typed_labels, usual_name
 from tcgui.files.tables.numbers import Mark, is_numeric
 from tcgui.files.tables.roles import Roles
 from tcgui.files.tables.table import Table
@@ -69,12 +69,8 @@ def header_mode(roles: Roles, mark: Mark, decisions: Decisions) -> tuple[Axis, I
     names = [column.name for column in roles.values]
     if not any(column.is_named for column in roles.values):
         names, usual = [str(place + 1) for place in range(len(names))], "column"
-    elif all(name.isdecimal() and 1800 <= int(name) <= 2100 for name in names):
-        usual = "year"
     else:
-        usual = (
-            "date" if all(map(is_date, names)) else "column" if all(map(is_numeric, names)) else "variable"
-        )
+        usual = usual_name(names, "column" if all(map(is_numeric, names)) else "variable")
     taken = [mode.name for mode in roles.modes]
     name = decisions.guessed["header_mode"] = decisions.given.header_mode or distinct_names([usual], taken)[0]
     axis, indices = axis_of(name, names, mark, lambda place: f"{names[place]!r} in the header", decisions)

@@ -31,11 +31,13 @@ class Description(msgspec.Struct):
     attributes: Attributes
     mode_attributes: dict[str, Attributes]
     header_mode: str | None = None
+    modes: tuple[str, ...] = ()
 
     def facts(self) -> list[tuple[str, str]]:
         of_modes = [(f"{mode} {n}", v) for mode, own in self.mode_attributes.items() for n, v in own.items()]
         facts = [("values", self.name), ("method", self.method), *self.attributes.items(), *of_modes]
-        return [(name, str(value)) for name, value in facts]
+        whole = (DESCRIPTION_KEY.decode(), msgspec.json.encode(self).decode())
+        return [*((name, str(value)) for name, value in facts), whole]
 
 
 def guarded(text: str) -> str:
@@ -79,10 +81,13 @@ def recognised(table: Table, decisions: Decisions) -> Table:
         is_spare = len(others) + (len(values) > 1) >= 2 and len(column.coded) > 1
         if is_spare and any(depends(column.coded.codes, other.coded.codes) for other in others):
             modes = others
+    found = _description(table)
+    if found and len(recorded := [c for c in leading if c.name in found.modes]) >= len(modes):
+        modes = recorded
     settled = {
         "modes": tuple(mode.name for mode in modes),
         "value": tuple(values),
-        "header_mode": table.description and _description(table.description).header_mode,
+        "header_mode": found.header_mode if found else None,
         "time_gaps": "close",
         "blank_labels": "keep",
         "letter_case": "keep",
@@ -97,14 +102,17 @@ def recognised(table: Table, decisions: Decisions) -> Table:
 
 
 def described(observations: Observations, table: Table) -> Observations:
-    if table.description is None:
+    if (found := _description(table)) is None:
         return observations
-    found = _description(table.description)
     axes = (
         replace(a, attributes=found.mode_attributes.get(a.name, {}) | a.attributes) for a in observations.axes
     )
     return replace(observations, name=found.name, attributes=found.attributes, axes=tuple(axes))
 
 
-def _description(text: bytes) -> Description:
-    return msgspec.json.decode(text, type=Description)
+def _description(table: Table) -> Description | None:
+    """The table stands without it, if it was edited or is longer than a cell."""
+    try:
+        return msgspec.json.decode(table.description, type=Description) if table.description else None
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None

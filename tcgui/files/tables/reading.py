@@ -14,6 +14,7 @@ from tcgui.errors import InputError
 from tcgui.files.options import ReadOptions
 from tcgui.files.source import Source
 from tcgui.files.tables.assembling import assembling
+from tcgui.files.tables.calendar import without_impossible_days
 from tcgui.files.tables.column import Column, as_text, cleaned
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.loading import loading
@@ -66,7 +67,7 @@ class _Reading:
             roles = self._choose_roles(table, decisions.guessed["modes"], decisions.guessed["value"])
         self._note_other_columns(table, roles)
         observations = yield from between(0.65, 1.0, assembling(table, roles, options.missing, decisions))
-        return described(observations, table)
+        return described(without_impossible_days(observations, decisions), table)
 
     def preview(self) -> TablePreview:
         decisions, table, roles = self.decisions, self.table, self.roles

@@ -21,7 +21,9 @@ from tcgui.files.tables.profile import (
     sampled_numbers,
 )
 from tcgui.files.tables.table import Table
-from tcgui.files.tables.tidying import TOTAL
+from tcgui.files.tables.totals import without_summary_columns
+
+_FEW_ROWS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ def roles_of(table: Table, mode_names: Sequence[str], value_names: Sequence[str]
         raise InputError(f"Column {twice.name!r} is named twice among the modes and the values.")
     taken = {*modes, *values}
     free = [column for column in table.columns if column not in taken]
-    numeric = [column for column in free if column is not table.stack and holds_numbers(column)]
+    numeric = [column for column in free if not column.is_mode and holds_numbers(column)]
     first = table.columns[1 if table.stack else 0]
     counters = (
         [first] if first in numeric[:-1] + numeric * bool(values) and is_counter(first, table.starts) else []
@@ -100,9 +102,8 @@ def _names_things(column: Column, table: Table) -> bool:
 def _guessed_modes(
     table: Table, free: list[Column], measured: list[Column], counters: list[Column], value_count: int
 ) -> list[Column]:
-    search, rows, stack = KeySearch(len(table)), len(table), [table.stack] if table.stack in free else []
-    stack = [column for column in stack if column]
-    sources, excluded = list(stack), {*measured, *counters}
+    search, rows = KeySearch(len(table)), len(table)
+    sources, excluded = [column for column in free if column is table.stack], {*measured, *counters}
     labels = [column for column in free if column not in excluded and _labels_rows(column)]
     # A column with a label of its own for every row is a mode only if the others cannot be.
     unique = [
@@ -110,6 +111,12 @@ def _guessed_modes(
         for c in labels
         if c not in sources and not is_date(c.text(0)) and search.count([*sources, c]) == rows
     ]
+    # A flag or a remark after the values would tell a few repeated rows apart, and hide them.
+    before = [
+        c for c in labels if c not in unique and (not measured or free.index(c) < free.index(measured[0]))
+    ]
+    if len(before) > 1 and len(before) + len(unique) < len(labels) and search.suffices(before):
+        labels = [column for column in labels if column in before or column in unique]
     numeric = [column for column in measured if column.is_named is False or not is_headed_by_label(column)]
     spare = 0 if value_count or len(numeric) < len(measured) else 1
     if labels and measured and free.index(measured[-1]) < free.index(labels[-1]) == len(free) - 1:
@@ -137,6 +144,8 @@ def _guessed_modes(
         return key if own and (is_key or is_long or set(own) & set(labels)) else [*sources, table.positions]
     by_labels = bool(own) and set(own) <= set(labels)
     is_enough = len(own) > 1 or (by_labels and not unique and len(key) > is_long)
+    # In a few rows, counts can tell them apart by chance.
+    is_enough &= by_labels or not unique or rows >= min(search.cells(key), _FEW_ROWS)
     if is_enough and (
         (is_long and (by_labels or (is_key and not unique))) or (is_key and not search.is_sparse(key))
     ):
@@ -163,11 +172,7 @@ def _runs_one_way(column: Column, table: Table) -> bool:
 
 
 def _guessed_values(rest: list[Column], measured: list[Column], labels: dict[Column, Column]) -> list[Column]:
-    values = [column for column in measured if column not in labels] or measured
-    if len(values) > 2 and TOTAL.fullmatch(values[-1].name):
-        *parts, total = map(sampled_numbers, values)
-        if np.allclose(np.nansum(parts, axis=0), np.nan_to_num(total), rtol=0.01):
-            values.pop()
+    values = without_summary_columns([column for column in measured if column not in labels] or measured)
     # In a wide table, a column with no measurement is a slice with none.
     chosen = set(values)
     return [

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tcgui.completion.status import Status
 from tcgui.data.axis import Axis, time_texts
 from tcgui.data.cells import Integers, block_cells
-from tcgui.data.clock import UTC_OFFSET, wall_times
+from tcgui.data.clock import UTC_OFFSET, WALL_OFFSET, wall_times
 from tcgui.data.naming import labels_of
 from tcgui.data.observations import Observations
 from tcgui.data.unfolding import WholeMode, folded_cells, whole_modes
@@ -123,7 +123,9 @@ def own_labels(axis: Axis) -> NDArray[Any]:
     """Distinct numbers, times or texts. Times with offsets from UTC are spelled out with them."""
     if axis.labels is None:
         return np.arange(axis.size)
-    offsets = axis.annotations.get(UTC_OFFSET, axis.attributes.get(UTC_OFFSET))
+    offsets = axis.annotations.get(
+        UTC_OFFSET, axis.annotations.get(WALL_OFFSET, axis.attributes.get(UTC_OFFSET))
+    )
     if axis.labels.dtype.kind == "M" and offsets is not None:
         times = time_texts(wall_times(axis))
         times = times if " " in times[0] else np.strings.add(times, " 00:00")
@@ -134,7 +136,9 @@ def own_labels(axis: Axis) -> NDArray[Any]:
 
 
 def further_labels(axis: Axis) -> dict[str, NDArray[Any]]:
-    return {name: entries for name, entries in axis.annotations.items() if name != UTC_OFFSET}
+    return {
+        name: entries for name, entries in axis.annotations.items() if name not in (UTC_OFFSET, WALL_OFFSET)
+    }
 
 
 def label_texts(entries: NDArray[Any]) -> NDArray[np.str_]:

@@ -26,7 +26,7 @@ class Table:
     """The first row of each source."""
     line_word: str = "line"
     description: bytes | None = None
-    """What a Parquet export records beside its columns."""
+    """What a Parquet or Excel export records beside its columns."""
 
     def __len__(self) -> int:
         return len(self.lines)

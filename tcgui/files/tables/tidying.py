@@ -11,10 +11,9 @@ from tcgui.data.cells import Flags
 from tcgui.errors import InputError
 from tcgui.files.tables.column import Column
 from tcgui.files.tables.decisions import Decisions
-from tcgui.files.tables.numbers import is_numeric, number, plain_numbers
 from tcgui.files.tables.table import Table
+from tcgui.files.tables.totals import summary_rows
 
-TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|totale?|all):?")
 _FOOTNOTE = re.compile(r"(?i)```|[#*©\x1a]|(sources?|notes?|generated|exported|copyright)\b|\(\d+ rows")
 _MOST_FOOTNOTES = 30
 
@@ -34,10 +33,12 @@ def tidied(table: Table, decisions: Decisions) -> Table:
     end = _end_of_data(table)
     if end < len(table):
         decisions.note(f"Left out as notes below the table: {table.place(np.arange(end, len(table)))}.")
-    if end > 2 and _is_total(table, end - 1):
-        end -= 1
-        decisions.note(f"Left out as a row of totals: {table.place(end)}.")
-    return table.keeping(np.arange(len(table)) < end) if end < len(table) else table
+        table = table.keeping(np.arange(len(table)) < end)
+    if len(totals := np.flatnonzero(flagged := summary_rows(table))):
+        decisions.note(
+            f"Left out as {'rows' if len(totals) > 1 else 'a row'} of totals: {table.place(totals)}."
+        )
+    return table.keeping(~flagged)
 
 
 def _is_empty(column: Column) -> bool:
@@ -63,22 +64,3 @@ def _end_of_data(table: Table) -> int:
         if table.lines[row] > table.lines[row - 1] + 1 or _FOOTNOTE.match(table.columns[0].text(row)):
             end = row
     return end
-
-
-def _is_total(table: Table, row: int) -> bool:
-    """It says so, and either has no other label or adds up the rows above it."""
-    cells = [(column, column.text(row)) for column in table.columns[:50]]
-    worded = [(column, text) for column, text in cells if text and not is_numeric(text)]
-    if len(worded) != 1 or not TOTAL.fullmatch(worded[0][1]):
-        return False
-    caption, text = worded[0]
-    if caption.holds(text)[:row].any():
-        return False
-    for column, text in cells:
-        if not text and (above := column.text(row - 1)) and not is_numeric(above):
-            return True
-        for mark in ("point", "comma"):
-            total, parts = number(text, mark), plain_numbers(column.cells[:row], mark)
-            if total is not None and parts is not None and np.isclose(np.nansum(parts), total, rtol=0.01):
-                return True
-    return False

@@ -6,6 +6,7 @@ import datetime
 import re
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,11 @@ from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.files.tables.coded import Cells
 from tcgui.files.tables.column import loosely
 from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.formulas import require_calculated
+from tcgui.files.tables.groups import ungrouped
 from tcgui.files.tables.header import HEAD_ROWS, find_header
 from tcgui.files.tables.numbers import TWO_WAY, is_numeric
-from tcgui.files.tables.own_exports import ABOUT_SHEET
+from tcgui.files.tables.own_exports import ABOUT_SHEET, DESCRIPTION_KEY
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.tidying import tidied
 from tcgui.limits import require_memory
@@ -42,6 +45,7 @@ def reading_workbook(path: Path, decisions: Decisions) -> Task[dict[str, Table]]
     decisions.all_sheets = tuple(sheet.name for sheet in sheets)
     visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible and s.name != ABOUT_SHEET]
     names = decisions.given.sheets or visible
+    description = _description(book) if ABOUT_SHEET in decisions.all_sheets else None
     tables: dict[str, Table] = {}
     for done, name in enumerate(names):
         if name not in decisions.all_sheets:
@@ -50,7 +54,8 @@ def reading_workbook(path: Path, decisions: Decisions) -> Task[dict[str, Table]]
         sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         source = f"sheet {name!r} of {path.name}"
         if len(names) == 1 or decisions.given.sheets or _holds_data(sheet):
-            tables[name] = _table(sheet, source, has_merges, decisions)
+            tables[name] = replace(_table(sheet, source, has_merges, decisions), description=description)
+            require_calculated(path, decisions.all_sheets.index(name) + 1, tables[name])
     if not tables:
         raise InputError(f"No sheet of {path.name} holds a table of numbers.")
     decisions.guessed["sheets"] = tuple(tables)
@@ -59,6 +64,13 @@ def reading_workbook(path: Path, decisions: Decisions) -> Task[dict[str, Table]]
         if others := [repr(name) for name in decisions.all_sheets if name not in (*tables, ABOUT_SHEET)]:
             decisions.note(f"Sheets of {path.name} left out as hidden or without numbers: {listing(others)}.")
     return tables
+
+
+def _description(book: CalamineWorkbook) -> bytes | None:
+    rows = book.get_sheet_by_name(ABOUT_SHEET, load_merged_cells=False).to_python()
+    return next(
+        (str(row[1]).encode() for row in rows if row[1:] and row[0] == DESCRIPTION_KEY.decode()), None
+    )
 
 
 def _is_open_document(path: Path) -> bool:
@@ -108,7 +120,8 @@ def _table(sheet: CalamineSheet, source: str, has_merges: bool, decisions: Decis
                 row[left] = rows[top][left]
     cells = [_cells(column) for column in zip(*rows[header.body :], strict=True)]
     lines = np.arange(header.body, len(rows)) + 1
-    return tidied(Table(header.columns(cells), lines, (source,), line_word="row"), decisions)
+    table = tidied(Table(header.columns(cells), lines, (source,), line_word="row"), decisions)
+    return ungrouped(table, header, decisions)
 
 
 def _is_measurement(row: list[Any], place: int) -> bool:

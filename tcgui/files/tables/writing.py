@@ -55,4 +55,5 @@ def description_of(result: Result) -> Description:
         observations.attributes,
         {axis.name: axis.attributes for axis in axes if axis.attributes},
         observations.layout.header_mode if observations.layout else None,
+        tuple(axis.name for axis in axes),
     )

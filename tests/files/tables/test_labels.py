@@ -55,3 +55,19 @@ def test_a_blank_label_is_asked_about(read, notes):
     }
     assert counts == {"above": [3, 1], "keep": [1, 2, 1], "drop": [1, 1]}
     assert "lines 3 and 4" in notes(content, blank_labels="drop")
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [("2023Q4", "2024Q1", "2024Q2"), ("Q3 2023", "Q4 2023", "Q1 2024"), ("2024-W2", "2024-W10", "2025-W1")],
+)
+def test_periods_of_years_sort_as_such(read, labels):
+    axis = read("period,p,q\n" + "".join(f"{labels[n]},1.5,2.5\n" for n in (2, 0, 1))).axes[0]
+    assert tuple(axis.texts) == labels and axis.ordered
+
+
+@pytest.mark.parametrize("scale", [1, 1000])
+def test_unix_times_can_be_folded(read, scale):
+    rows = "".join(f"{(1704067200 + 3600 * hour) * scale},{hour}.5\n" for hour in range(48))
+    found = read(f"timestamp,level\n{rows}", fold="day")
+    assert found.shape == (2, 24) and found.axes[0].label(0) == "2024-01-01"

@@ -157,9 +157,17 @@ def test_numbers_that_may_be_names_or_data_are_asked_about(read):
     ]
 
 
-def test_names_that_repeat_take_their_group(read):
-    found = read(",2019,,2020,\nsite,min,max,min,max\na,1,2,3,4\nb,5,6,7,8\n")
-    assert found.axes[1].texts.tolist() == ["2019 min", "2019 max", "2020 min", "2020 max"]
+@pytest.mark.parametrize("last", ["rain", "flag"])
+def test_a_full_grid_with_many_repeated_rows_gains_no_mode(read, last):
+    first, again = (0, 1) if last == "rain" else ("first", "redo")
+    cells = grid("ab", "uvwx")
+    rows = [(*row, first) for row in measured(cells)] + [(*row, again) for row in measured(cells[:2])]
+    with pytest.raises(AmbiguousInputError, match="lines 2 and 10"):
+        read(table(f"site,day,temp,{last}", rows))
+
+
+def test_a_few_counts_that_happen_to_differ_do_not_displace_the_labels(read):
+    assert read("site,a,b,c\nx,1,2,3\ny,1,5,3\nz,2,2,4\n").axes[0].texts.tolist() == ["x", "y", "z"]
 
 
 @pytest.mark.parametrize(

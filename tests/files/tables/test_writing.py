@@ -221,3 +221,36 @@ def test_any_labels_and_values_come_back(
     again = tcgui.read(path)
     assert again.shape == original.shape
     assert by_label(original).items() <= by_label(again).items()
+
+
+def test_folded_times_go_back_with_their_offsets(read, completed, by_label, tmp_path):
+    times = pd.date_range("2024-03-30", "2024-04-01 23:00", freq="h", tz="Europe/Berlin")
+    content = pd.DataFrame({"time": times, "p": times.hour + 1.5, "q": times.day + 0.5}).to_csv(index=False)
+    tcgui.write(completed(read(content, fold="day")), tmp_path / "out.csv")
+    written = pd.read_csv(tmp_path / "out.csv").dropna()
+    assert pd.to_datetime(written["time"], utc=True).tolist() == times.tolist()
+    assert by_label(tcgui.read(tmp_path / "out.csv")) == by_label(read(content))
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
+def test_units_and_modes_come_back_from_the_record(completed, tmp_path, suffix):
+    names = {"name": np.array(["a", "b", "c"])}
+    depth = tcgui.Axis("depth", 2, np.array([5, 10]), attributes={"units": "m"})
+    source = replace(
+        tcgui.Observations.from_array(np.ones((3, 2))),
+        axes=(tcgui.Axis("station", 3, annotations=names), depth),
+        attributes={"units": "K"},
+    )
+    tcgui.write(completed(source), tmp_path / f"out.{suffix}")
+    found = tcgui.read(tmp_path / f"out.{suffix}")
+    assert [axis.name for axis in found.axes] == ["station", "depth"]
+    assert (found.attributes["units"], found.axes[1].attributes["units"]) == ("K", "m")
+
+
+def test_the_dates_of_a_model_calendar_reopen(completed, tmp_path):
+    days = np.array([f"2000-{month:02}-30 00:00:00" for month in range(1, 13)])
+    axes = (tcgui.Axis("time", 12, days), tcgui.Axis("site", 2))
+    tcgui.write(
+        completed(replace(tcgui.Observations.from_array(np.ones((12, 2))), axes=axes)), tmp_path / "out.csv"
+    )
+    assert tcgui.read(tmp_path / "out.csv").axes[0].texts.tolist() == days.tolist()
