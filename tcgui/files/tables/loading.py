@@ -57,6 +57,8 @@ def _file_labels(paths: Sequence[Path]) -> list[str]:
         return stems
     if len(set(whole)) < len(paths):
         raise InputError("One file is given twice.")
+    if len({path.anchor for path in whole}) > 1:  # Windows drives have no folder in common.
+        return [path.as_posix() for path in whole]
     common = os.path.commonpath([path.parent for path in whole])
     return [path.relative_to(common).as_posix() for path in whole]
 
