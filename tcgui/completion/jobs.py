@@ -8,6 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import nullcontext
 from typing import Any, TypeVar
 
+from tcgui.engine.parallel import map_blocks
 from tcgui.progress import Progress, Task, between, cancellable, finish
 
 T = TypeVar("T")
@@ -46,6 +47,13 @@ def running_all(jobs: Sequence[Callable[[], Task[T]]], executor: Executor | None
         for future in futures:
             future.cancel()
         stop.set()
+
+
+def running_together(jobs: Sequence[Callable[[], Task[T]]], executor: Executor | None) -> Task[list[T]]:
+    """For jobs that draw no live curves: without an executor they share this computer's threads."""
+    if executor is None and len(jobs) > 1:
+        return map_blocks(lambda job: finish(job()), jobs)
+    return (yield from running_all(jobs, executor))
 
 
 def _run(job: Callable[[], Task[T]], stop: _Stop | None) -> T:
