@@ -8,8 +8,6 @@ import io
 import sys
 from collections.abc import Sequence
 
-from tcgui.cli.arguments import complete_parser, inspect_parser, window_parser
-from tcgui.cli.reading_flags import flag_of
 from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.progress import CancelledError
 
@@ -42,6 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(words: list[str]) -> int:
     """Each command is imported after its arguments are parsed, so that help comes at once."""
+    # Imported here, an early Ctrl-C is caught like any other.
+    from tcgui.cli.arguments import complete_parser, inspect_parser, window_parser
+
     match words:
         case ["complete", *rest]:
             given = complete_parser().parse_args(rest)
@@ -63,6 +64,8 @@ def _run(words: list[str]) -> int:
 
 def _settling(error: AmbiguousInputError) -> str:
     import shlex
+
+    from tcgui.cli.reading_flags import flag_of
 
     flag = flag_of(error.option)
     values = [value if isinstance(value, tuple) else (value,) for value in error.choices.values()]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcgui.data.axis import Attributes, Axis
+from tcgui.errors import InputError
+from tcgui.limits import require_memory
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -27,6 +30,38 @@ def details_of(array: xr.DataArray) -> dict[str, Any]:
         "name": "value" if array.name is None else str(array.name),
         "attributes": plain_attributes(array.attrs),
     }
+
+
+def unstacked(table: Any) -> xr.DataArray:
+    """A pandas Series or DataFrame, with a mode for each level of its index and of its columns."""
+    import xarray as xr
+
+    levels = [name for index in table.axes for name in index.names]
+    names = [
+        f"mode {mode}" if name is None or levels.count(name) > 1 else name for mode, name in enumerate(levels)
+    ]
+    if any(index.has_duplicates for index in table.axes):
+        raise InputError("The labels of a pandas table must tell its rows, and its columns, apart.")
+    if any(dtype.kind not in "biuf" for dtype in (table.dtypes if table.ndim > 1 else [table.dtype])):
+        raise InputError("A pandas table must hold only numbers: move its labels to the index.")
+    values = table.to_numpy(np.float64, na_value=np.nan)
+    labels, places = [], []
+    for side, index in enumerate(table.axes):
+        for level in range(index.nlevels):
+            codes, distinct = index.get_level_values(level).factorize(
+                sort=index.nlevels > 1, use_na_sentinel=False
+            )
+            labels.append(
+                np.asarray(distinct.tz_convert(None) if getattr(distinct, "tz", None) else distinct)
+            )
+            places.append(codes[:, None] if side < values.ndim - 1 else codes)
+    shape = [len(each) for each in labels]
+    require_memory(8 * math.prod(shape), "Unstacking the table")
+    dense = np.full(shape, np.nan)
+    dense[tuple(places)] = values
+    return xr.DataArray(
+        dense, list(zip(names, labels, strict=True)), name=table.name if table.ndim == 1 else None
+    )
 
 
 def labelled_axis(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -86,7 +87,13 @@ class Observations:
 
     @classmethod
     def from_array(cls, array: Any, **details: Any) -> Observations:
-        """NaN and masked cells are missing. An xarray DataArray keeps its labels."""
+        """NaN and masked cells are missing. An xarray or pandas object keeps its labels."""
+        if isinstance(array, str | os.PathLike):
+            raise InputError(f"{os.fspath(array)!r} is text, not an array. `tcgui.read` reads a file.")
+        if hasattr(array, "to_xarray"):
+            from tcgui.data.labelled import unstacked
+
+            array = unstacked(array)
         if hasattr(array, "dims") and hasattr(array, "coords"):
             from tcgui.data.labelled import details_of
 

@@ -15,6 +15,9 @@ from tcgui.files.archive import explained
 from tcgui.files.atomic import PARTIAL_SUFFIX
 from tcgui.files.own_exports import TNS_OPENING
 
+# It fills the start of HDF5's user block, where even a truncated or later project can be recognised.
+PROJECT_SIGNATURE = b"tcgui project\n"
+
 _HEAD_SIZE = 1 << 16
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 _TOOLBOX_HEADER = re.compile(r"(?i)(sptensor|tensor|ktensor|matrix)\n\d+\n")
@@ -60,6 +63,10 @@ def unpacked(file: IO[bytes]) -> IO[bytes]:
 
 
 def _binary_kind(path: Path, head: bytes) -> FileKind | None:
+    if head.startswith(PROJECT_SIGNATURE):
+        raise InputError(
+            f"{path.name} is a project. Open it on its own, in the window or on the command line."
+        )
     # The signature may follow a block of the writer's own, as it does in MATLAB 7.3.
     if any(head.startswith(_HDF5_SIGNATURE, start) for start in (0, *(512 << n for n in range(7)))):
         return FileKind.MATLAB73 if head.startswith(b"MATLAB 7.3") else FileKind.HDF5

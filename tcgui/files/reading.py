@@ -44,6 +44,7 @@ def read(
 ) -> Observations:
     """The file, whole. `options` are the fields of `ReadOptions`; several paths are a stack of tables."""
     paths = [path] if isinstance(path, str | os.PathLike) else path
+    paths = [Path(each).expanduser() for each in paths]
     return finish(reading(paths, _checked_options({"variable": variable, **options}))).observations
 
 

@@ -108,7 +108,9 @@ def write(
     result: Result, path: str | os.PathLike[str], cells: ArrayLike | None = None, overwrite: bool = False
 ) -> None:
     """Export in the format that the suffix names. `cells` is None for all, "filled", or (n, K) indices."""
-    finish(writing(result, path, cells, overwrite))
+    if not hasattr(result, "observations"):
+        raise InputError(f"The first argument must be the Result of `complete`, not {type(result).__name__}.")
+    finish(writing(result, Path(path).expanduser(), cells, overwrite))
 
 
 def writing(

@@ -13,6 +13,7 @@ from tcgui.data.observations import Observations
 from tcgui.errors import InputError
 from tcgui.files.archive import explained
 from tcgui.files.atomic import atomic_path
+from tcgui.files.kinds import PROJECT_SIGNATURE
 from tcgui.progress import Task
 from tcgui.workflow.dataset import Dataset
 
@@ -20,8 +21,6 @@ PROJECT_SUFFIX = ".tcgui"
 PROJECT_VERSION = 1
 
 _VERSION_ATTRIBUTE = "tcgui_project"
-# It fills the start of the user block, where even a truncated or later project can be recognised.
-_SIGNATURE = b"tcgui project\n"
 _USER_BLOCK = 512
 
 
@@ -30,7 +29,7 @@ def is_project(path: str | Path) -> bool:
         if not Path(path).is_file():
             return False
         with Path(path).open("rb") as file:
-            return file.read(len(_SIGNATURE)) == _SIGNATURE
+            return file.read(len(PROJECT_SIGNATURE)) == PROJECT_SIGNATURE
     except OSError:
         return False
 
@@ -49,7 +48,7 @@ def saving(datasets: Sequence[Dataset], path: str | Path, overwrite: bool = Fals
                 stream.raise_failure()
                 yield progress
         stream.seek(0)
-        stream.write(_SIGNATURE)
+        stream.write(PROJECT_SIGNATURE)
 
 
 def loading(path: str | Path) -> Task[tuple[Dataset, ...]]:

@@ -11,7 +11,8 @@ import tcgui
 from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.files.options import ReadOptions
 from tcgui.files.reading import reading
-from tcgui.progress import CancelledError, cancellable
+from tcgui.progress import CancelledError, cancellable, finish
+from tcgui.workflow.project import saving
 from tests.files.examples import WRITERS, plain_result, source_of
 
 
@@ -110,3 +111,21 @@ def test_the_times_of_an_array_file_fold_like_a_table(hourly):
 def test_an_option_of_tables_is_not_ignored(hourly):
     with pytest.raises(InputError, match="'modes' is for tables"):
         tcgui.read(hourly, modes=["site", "time"])
+
+
+def test_a_project_is_not_read_as_the_arrays_inside_it(tmp_path):
+    finish(saving([], tmp_path / "work.tcgui"))
+    with pytest.raises(InputError, match="is a project"):
+        tcgui.read(tmp_path / "work.tcgui")
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    tcgui.write(tcgui.complete(np.ones((2, 3)), rank=1), "~/out.npy")
+    assert (tmp_path / "out.npy").exists() and tcgui.read("~/out.npy").shape == (2, 3)
+
+
+def test_an_array_is_no_result_to_write(tmp_path):
+    with pytest.raises(InputError, match="Result of `complete`, not ndarray"):
+        tcgui.write(np.ones((2, 3)), tmp_path / "out.npy")

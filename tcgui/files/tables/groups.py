@@ -9,18 +9,21 @@ import numpy as np
 import pyarrow as pa
 
 from tcgui.data.cells import Integers
+from tcgui.data.naming import listing
 from tcgui.files.tables.column import Column, chained, distinct_names
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.header import Header
 from tcgui.files.tables.labels import usual_name
 from tcgui.files.tables.profile import holds_numbers
 from tcgui.files.tables.table import Table
+from tcgui.files.tables.totals import names_total
 
 
 def ungrouped(table: Table, header: Header, decisions: Decisions) -> Table:
     """Each row becomes one for each group, with a column that names it, so that the groups make a mode."""
     cells = [(column, header.grouped.get(column.name)) for column in table.columns]
-    leading = [column for column, place in cells if place is None]
+    totals = [column for column, place in cells[1:] if place is None and names_total(column.name)]
+    leading = [column for column, place in cells if place is None and column not in totals]
     grid = {place: column for column, place in cells if place is not None}
     groups, names = (list(dict.fromkeys(place[level] for place in grid)) for level in (0, 1))
     is_regular = min(len(groups), len(names)) > 1 and len(groups) * len(names) <= 2 * len(grid)
@@ -37,6 +40,8 @@ def ungrouped(table: Table, header: Header, decisions: Decisions) -> Table:
         parts = [grid.get((group, name)) for group in groups]
         columns.append(_interleaved(own, parts, which * len(table) + rows))
     decisions.note(f"The groups of columns are read as one more mode, {title!r}.")
+    if totals:
+        decisions.note(f"Left out as columns of totals: {listing([repr(c.name) for c in totals])}.")
     return replace(table, columns=tuple(columns), lines=table.lines[rows])
 
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from tcgui.files.tables.column import Column, cleaned, distinct_names
 from tcgui.files.tables.dates import is_date
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.numbers import is_missing, is_numeric, number
+from tcgui.files.tables.totals import names_total
 
 HEAD_ROWS = 100
 _COLUMNS_PROBED = 40
@@ -54,6 +55,7 @@ def find_header(
     wide = [place for place in filled if sum(map(bool, rows[place])) > 1] or filled
     later = [rows[place] for place in wide[len(wide) // 2 :]]
     used = [column for column in range(width) if any(row[column] for row in later)]
+    used = _without_subtotals(used, [rows[place] for place in wide[:4]])
     numeric = [column for column in used[:_COLUMNS_PROBED] if _mostly_numbers([r[column] for r in later])]
 
     chosen = decisions.given.header_line
@@ -90,6 +92,15 @@ def find_header(
 
 def _padded(row: Row, width: int) -> list[str]:
     return [*row[:width], *[""] * (width - len(row))]
+
+
+def _without_subtotals(used: list[int], rows: Sequence[Row]) -> list[int]:
+    """A pivot table names these columns among the groups, and leaves them blank in the row of names."""
+    for above, names in pairwise(rows):
+        totals = {column for column in used[1:] if not names[column] and names_total(above[column])}
+        if totals and not above[used[0]]:
+            return [column for column in used if column not in totals]
+    return used
 
 
 def _mostly_numbers(cells: Row) -> bool:

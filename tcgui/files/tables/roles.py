@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcgui.errors import InputError
-from tcgui.files.tables.column import Column, loosely
+from tcgui.files.tables.column import Column, loosely, words_of
 from tcgui.files.tables.dates import is_date
 from tcgui.files.tables.keys import NEARLY, KeySearch, depends
 from tcgui.files.tables.numbers import plain_numbers
@@ -119,7 +119,8 @@ def _guessed_modes(
         labels = [column for column in labels if column in before or column in unique]
     numeric = [column for column in measured if column.is_named is False or not is_headed_by_label(column)]
     spare = 0 if value_count or len(numeric) < len(measured) else 1
-    if labels and measured and free.index(measured[-1]) < free.index(labels[-1]) == len(free) - 1:
+    texts = [column for column in labels if column not in sources]
+    if texts and measured and free.index(measured[0]) < free.index(texts[0]) and texts[-1] is free[-1]:
         numeric.reverse()
 
     def finished(key: list[Column]) -> tuple[list[Column], bool]:
@@ -173,6 +174,10 @@ def _runs_one_way(column: Column, table: Table) -> bool:
 
 def _guessed_values(rest: list[Column], measured: list[Column], labels: dict[Column, Column]) -> list[Column]:
     values = without_summary_columns([column for column in measured if column not in labels] or measured)
+    # Beside a column called the value, constants describe it, as its number of decimals does.
+    named = [column for column in values if words_of(column.name) in (["value"], ["obs", "value"])]
+    if len(named) == 1 and all(len(column.coded) == 1 for column in values if column not in named):
+        return named
     # In a wide table, a column with no measurement is a slice with none.
     chosen = set(values)
     return [

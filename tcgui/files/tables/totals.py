@@ -22,6 +22,10 @@ _MOST_SUMMARIES = 3
 _COLUMNS_PROBED = 50
 
 
+def names_total(text: str) -> bool:
+    return bool(_CAPTION.fullmatch(text) or _GROUP_CAPTION.fullmatch(text))
+
+
 def summary_rows(table: Table) -> Flags:
     """A pivot table's subtotals, and totals or means above or below the data."""
     found = _subtotals(table)

@@ -37,3 +37,14 @@ def test_a_group_may_lack_a_name(read):
 def test_a_fault_keeps_its_line(read):
     with pytest.raises(tcgui.InputError, match=r"'odd' in column 'q' on line 4"):
         read(",x,,y,\nsite,p,q,p,q\na,1,2,3,4\nb,5,6,7,odd\n")
+
+
+def test_a_pivot_table_as_excel_lays_it_out(read, notes):
+    content = (
+        "Sum of sales,Column Labels,,,,,,\n"
+        ",2021,,2021 Total,2022,,2022 Total,Grand Total\n"
+        "Row Labels,tea,rice,,tea,rice,,\n"
+        "a,1,2,3,3,4,7,10\nb,5,6,11,7,8,15,26\nGrand Total,6,8,14,10,12,22,36\n"
+    )
+    assert np.array_equal(read(content).to_array(), EXPECTED)
+    assert "columns of totals: '2021 Total'" in notes(content)

@@ -46,6 +46,14 @@ PLAIN = {
         table("key,a,b,y", [(f"r{n}", *r) for n, r in enumerate(rated(grid("xy", "uvw")))]),
         "a b",
     ),
+    "flag after counts": (
+        table("a,dept,sold,flag", [(*r, "yn"[r[0] == "x"]) for r in rated(grid("xyz", range(4)))]),
+        "a dept",
+    ),
+    "decimals of the value": (
+        table("a,b,OBS_VALUE,DECIMALS", [(*r, 4) for r in measured(grid("xy", "uvw"))]),
+        "a b",
+    ),
     "constant column": (table("a,b,unit,y", measured(grid("xy", "uvw", ["kg"]))), "a b"),
     "remarks": (
         table("a,b,y,remark", [(*r, "odd" * (r[1] == "v")) for r in measured(grid("xy", "uvw"))]),
