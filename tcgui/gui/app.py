@@ -26,6 +26,7 @@ from tcgui.progress import check_cancelled
 
 _COLLECT_INTERVAL_MS = 1000
 _WARM_UP_DELAY_MS = 100
+_BUILD_PAUSE_MS = 60
 # The GUI thread waits this long for the interpreter each time Qt calls into Python during a job.
 _SWITCH_INTERVAL_S = 0.0005
 
@@ -109,8 +110,14 @@ def _warm_up(window: Window) -> None:
     """Load, or on the first ever run compile, while the user chooses a file and looks at its pattern."""
     background = Background(window)
 
+    def build(names: list[str]) -> None:
+        """One view at a time, so that the window answers in between."""
+        if names:
+            window.tabs.view(names[0]).ensurePolished()
+            QTimer.singleShot(_BUILD_PAUSE_MS, window, partial(build, names[1:]))
+
     def views_loaded(_: None) -> None:
-        window.tabs.view("Pattern").ensurePolished()
+        build(list(TABS))
         # What the libraries made on loading lives for ever, and visiting it would make collections stutter.
         background.run(_load_engine, lambda _: gc.freeze())
 

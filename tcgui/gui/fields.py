@@ -73,6 +73,8 @@ class DropDown(QPushButton):
         self.setProperty("role", "choice")
         self.entries = QMenu(self)
         self.setMenu(self.entries)
+        # The pointer leaves while the menu has it, so Qt would keep the button lit.
+        self.entries.aboutToHide.connect(lambda: self.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
         self.show_text(text)
 
     def show_text(self, text: str) -> None:

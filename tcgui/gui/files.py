@@ -34,7 +34,9 @@ DATA_FILTER = ";;".join(
 
 
 def last_folder() -> Path:
-    return Path(str(QSettings().value("folder", str(Path.home()))))
+    """At first, the folder that the program was started in. A launcher may have started it in the root."""
+    here = Path.cwd()
+    return Path(str(QSettings().value("folder", str(here if here.name else Path.home()))))
 
 
 def remember_folder(path: Path) -> None:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from tcgui.errors import AmbiguousInputError
 from tcgui.gui.errors import show_error
 from tcgui.gui.worker import Work, Worker
 from tcgui.progress import Progress
@@ -96,7 +97,8 @@ class Jobs(QObject):
 
     def _stop(self, worker: Worker, error: Exception | None = None) -> None:
         job = self.running.pop(worker)
-        self.announced.emit(f"{job.title}: {'cancelled' if error is None else 'stopped'}.")
+        ending = "needs a choice" if isinstance(error, AmbiguousInputError) else "stopped"
+        self.announced.emit(f"{job.title}: {'cancelled' if error is None else ending}.")
         handled = job.stopped is not None and job.stopped(error)
         self.changed.emit()
         if error is not None and not handled:

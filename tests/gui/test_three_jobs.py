@@ -31,7 +31,9 @@ def test_traffic(user, either, tmp_path, pixels):
     user.open(either(lookalikes.traffic, "data/files/birmingham.mat"))
     cars = user.document.observations.to_array()
     assert user.document.report.missing == 0
+    assert user.view.colouring.currentText() == "Values"
     user.click("Declare 0 missing")
+    assert user.view.colouring.currentText() == "Holes"
     assert share_of(MISSING, pixels(user.view.map)) > 0.05
 
     lost_days = np.flatnonzero(~cars.any(axis=(0, 2)))
@@ -124,7 +126,7 @@ def test_panel(user, either, tmp_path):
     small = people.loc[:, people.max() < 1e6]
     between_censuses = np.exp(np.log(small).interpolate("index", limit_area="inside")).where(small.isna())
     misses = (fills / between_censuses - 1).abs().to_numpy()
-    assert np.nanmedian(misses) < 0.1 and np.nanquantile(misses, 0.95) < 0.25
+    assert np.nanmedian(misses) < 0.03 and np.nanquantile(misses, 0.95) < 0.25
 
     user.write("Export report", tmp_path / "report.html")
     assert path.name in (tmp_path / "report.html").read_text("utf-8")

@@ -22,13 +22,14 @@ def test_open_complete_save_reopen_export(user, holey_file, tmp_path, pixels):
 
     user.complete(2)
     assert user.view is user.window.tabs.view("Result")
-    drawn = pixels(user.view)
+    drawn, selected = pixels(user.view), user.document.selection
     assert len(np.unique(drawn.reshape(-1, 3), axis=0)) > 100
 
     user.write("Save project", tmp_path / "work.tcgui")
     assert not user.window.isWindowModified()
     user.menu("File", "Close dataset")
     user.open(tmp_path / "work.tcgui")
+    user.document.select(selected)
     user.tab("Result")
     np.testing.assert_array_equal(pixels(user.view), drawn)
 

@@ -131,9 +131,9 @@ class Fitting(QObject):
                 self._announce(opened, number)
                 return
             settings = every[number]
-            title = (
-                "Completing" if len(every) == 1 else f"Rank {settings.rank} ({number + 1} of {len(every)})"
-            )
+            title = f"Completing {opened.dataset.name}"
+            if len(every) > 1:
+                title += f" at rank {settings.rank} ({number + 1} of {len(every)})"
             work = partial(running, opened.dataset, settings, resume, opened.observations, scheduler)
             self._start(opened, title, work, settings, partial(step, number + 1))
 

@@ -74,7 +74,7 @@ class Project(QObject):
         answer = QMessageBox.StandardButton
         text = f"Save your work on {listing(unsaved)} in a project first?"
         box = message_box(self._window, QMessageBox.Icon.Question, "Unsaved work", text)
-        box.setInformativeText("Its edits and runs will be lost otherwise.")
+        box.setInformativeText("The edits and runs will be lost otherwise.")
         box.setStandardButtons(answer.Save | answer.Discard | answer.Cancel)
         box.setDefaultButton(answer.Save)
         choices = {answer.Save: lambda: self.save(then), answer.Discard: then}

@@ -7,7 +7,7 @@ import uuid
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QFileInfo, QLocale, QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from tcgui.gui.commands.opening import Opening
@@ -57,7 +57,8 @@ class Recovery(QObject):
             self._inherited.append((copy, lock))
             self._document.mark_saved({each: replace(each.dataset) for each in added})
 
-        text = "tcgui did not close properly, and kept a copy of your unsaved work."
+        made = QLocale().toString(QFileInfo(copy).lastModified(), QLocale.FormatType.ShortFormat)
+        text = f"tcgui did not close properly, and kept a copy of your unsaved work as it was on {made}."
         box = message_box(self._window, QMessageBox.Icon.Question, "Recover work", text)
         recover = box.addButton("Recover", QMessageBox.ButtonRole.AcceptRole)
         recover.clicked.connect(lambda: self._opening.load(copy, recovered))

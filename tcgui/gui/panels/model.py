@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from tcgui.gui.document import Document
-from tcgui.gui.glossary import COVERAGE_HELP, ERROR_HELP
+from tcgui.gui.glossary import COVERAGE_HELP, ERROR_HELP, RELATIVE_ERROR_HELP
 from tcgui.gui.panels.runs import RunList
 from tcgui.gui.panels.settings import SettingsForm
 from tcgui.gui.widgets import (
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from tcgui.completion.result import Result
     from tcgui.workflow.dataset import Dataset
     from tcgui.workflow.truth import TruthComparison
+
+_SETTINGS_STRETCH = 2
 
 
 def _compared(dataset: Dataset, result: Result) -> TruthComparison | None:
@@ -74,7 +76,7 @@ class ModelPanel(QWidget):
         content.setContentsMargins(10, 4, 10, 10)
         content.setSpacing(10)
         content.setStretch(2, 1)
-        form.more.toggled.connect(lambda unfolded: content.setStretch(0, int(unfolded)))
+        form.more.toggled.connect(lambda unfolded: content.setStretch(0, _SETTINGS_STRETCH * unfolded))
         self.setLayout(content)
         self.setMinimumWidth(18 * self.fontMetrics().height())
 
@@ -93,7 +95,11 @@ class ModelPanel(QWidget):
         if (validation := result.validation) is None:
             self._scores.addRow(label("There are too few observations for an estimate of error.", "warning"))
         else:
-            self._scores.add_fact("Held-out error", number_text(validation.error, 3), ERROR_HELP)
+            # An RMSE over slices in different units would speak only of the largest.
+            if result.units.mode is None:
+                self._scores.add_fact("Held-out error", number_text(validation.error, 3), ERROR_HELP)
+            relative = number_text(validation.relative_error, 3)
+            self._scores.add_fact("Relative error", relative, RELATIVE_ERROR_HELP)
             self._scores.add_fact("Inside interval", share_text(validation.coverage), COVERAGE_HELP)
         if (dataset := self._document.dataset) is not None and dataset.truth is not None:
             self._background.run(lambda: _compared(dataset, result), self._show_truth)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from tcgui.gui.document import Document
@@ -35,6 +35,11 @@ class RunList(QTreeWidget):
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The scores under the list come and go, which must not push the current run out of sight."""
+        super().resizeEvent(event)
+        self.scrollTo(self.currentIndex())
 
     def _fill(self) -> None:
         self.blockSignals(True)

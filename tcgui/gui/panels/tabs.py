@@ -1,4 +1,4 @@
-"""The tabs. A view is imported and built when it is first shown, so that the window opens quickly."""
+"""The tabs. A view is imported and built when it is first asked for, so that the window opens quickly."""
 
 from __future__ import annotations
 
@@ -15,6 +15,8 @@ from tcgui.gui.widgets import action_button, column, frame, label, picture, row,
 
 if TYPE_CHECKING:
     from tcgui.gui.views.base import DocumentView
+    from tcgui.gui.views.parts.page import PagedView
+    from tcgui.gui.views.result import ResultView
 
 TABS = {
     "Pattern": "Where the holes are.",
@@ -100,12 +102,20 @@ class Tabs(QTabWidget):
     def follow_fit(self) -> None:
         """From Pattern, go to the live curves and later to the result, unless the user takes over."""
         if self.currentWidget() is self._pages["Pattern"]:
-            self.raise_tab("Fit")
+            self._open_first_page("Fit")
             self._following = True
 
     def follow_result(self, runs: int) -> None:
-        if self._following:
-            self.raise_tab("Result" if runs == 1 else "Compare")
+        if self._following and runs == 1:
+            self.raise_tab("Result")
+            cast("ResultView", self.view("Result")).select_a_fill()
+        elif self._following:
+            self._open_first_page("Compare")
+
+    def _open_first_page(self, name: str) -> None:
+        view = cast("PagedView", self.view(name))
+        view.open_page(next(iter(view.pages)))
+        self.raise_tab(name)
 
     def _stop_following(self) -> None:
         self._following = False

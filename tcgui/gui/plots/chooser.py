@@ -20,10 +20,12 @@ from PySide6.QtWidgets import (
 )
 
 from tcgui.data.axis import Axis
-from tcgui.gui.plots.ruler import widest_label
+from tcgui.gui.plots.ruler import has_names, widest_label
 from tcgui.gui.plots.slicing import Slicing, first_modes
-from tcgui.gui.widgets import explain, label, row
+from tcgui.gui.widgets import choice, explain, label, row
 from tcgui.limits import MAX_MODES
+
+_MOST_LISTED = 2000
 
 
 class LabelBox(QSpinBox):
@@ -68,33 +70,56 @@ class IndexChooser(QWidget):
         self.name = label(role="muted", wrap=False)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMinimumWidth(50)
-        self.box = LabelBox()
+        self.box, self.names = LabelBox(), choice()
+        self.names.setMaxVisibleItems(20)
+        self.names.setPlaceholderText("all")
+        self.names.hide()
         self.all = QCheckBox("All")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.name, self.slider, self.box, self.all):
+        for widget in (self.name, self.slider, self.box, self.names, self.all):
             layout.addWidget(widget, widget is self.slider)
         self.all.setVisible(pooling)
         self.box.valueChanged.connect(self.slider.setValue)
+        self.names.activated.connect(self._picked)
         self.slider.valueChanged.connect(self._moved)
         self.all.clicked.connect(self.changed)
-        self.all.toggled.connect(self.box.setDisabled)
+        self.all.toggled.connect(self._show_pooled)
 
     def set_axis(self, axis: Axis) -> None:
         self.name.setText(self.fontMetrics().elidedText(axis.name, Qt.TextElideMode.ElideRight, 110))
         self.box.set_axis(axis)
         self.slider.setRange(0, axis.size - 1)
+        # Nobody finds one of 200 countries with a slider.
+        listed = has_names(axis) and axis.size <= _MOST_LISTED
+        self.names.offer((text, text) for text in (axis.texts.tolist() if listed else ()))
+        self._show_pooled(self.all.isChecked())
+        self.names.setFixedWidth(self.box.width() + 10)
+        self.names.view().setMinimumWidth(min(widest_label(axis, self.fontMetrics()), 400) + 30)
+        self.names.setVisible(listed)
+        self.box.setVisible(not listed)
         self.slider.setPageStep(max(1, axis.size // 10))
         explain(self.slider, f"Slice of {axis.name}", f"Step through {axis.name}.")
         explain(self.box, f"Label of {axis.name}", "Type a label, or its beginning, and press Enter.")
+        explain(self.names, f"Label of {axis.name}", "Choose a label, or type its beginning.")
         explain(self.all, f"Pool all of {axis.name}", f"Pool every index of {axis.name} into one map.")
 
     @property
     def index(self) -> int | None:
         return None if self.all.isChecked() else self.slider.value()
 
+    def _show_pooled(self, pooled: bool) -> None:
+        self.box.setDisabled(pooled)
+        self.names.setCurrentIndex(-1 if pooled else self.slider.value())
+
+    def _picked(self, index: int) -> None:
+        if index == self.slider.value():
+            self._moved(index)
+        self.slider.setValue(index)
+
     def _moved(self, index: int) -> None:
         self.box.setValue(index)
+        self.names.setCurrentIndex(index)
         self.all.setChecked(False)
         self.changed.emit()
 
@@ -152,7 +177,7 @@ class SliceChooser(QWidget):
                 chooser.slider.setValue(0)
             chooser.all.setChecked(pooled)
         self.blockSignals(False)
-        self.show_modes(*(self._modes if same else first_modes([axis.size for axis in axes])))
+        self.show_modes(*(self._modes if same else first_modes(axes)))
 
     def show_modes(self, rows: int, columns: int | None = None) -> None:
         if columns is None:

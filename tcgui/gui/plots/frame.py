@@ -81,14 +81,14 @@ class Frame:
         area.adjust(line + 2 if self.y.title else 0, 0, 0, -line - _TICK - (line + 4 if self.x.title else 2))
 
         # Names are set close, since none can be guessed from its neighbours.
-        labels = None if self.y.axis is None else self.y.axis.labels
-        spacing = line + (1 if labels is not None and labels.dtype.kind == "U" else 8)
+        spacing = line + (1 if self.y.has_names else 8)
         ticks = self.y.ticks(*y_range, area.height(), lambda _: spacing)
         width = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0)
         if self.y.axis is not None:
             # Labels from the whole mode, so that the margin keeps still while the user pans.
             width = widest_label(self.y.axis, metrics)
-        width = min(8 * math.ceil(width / 8 + 0.1), _WIDEST_LABEL, bounds.width() / 4)
+        most = bounds.width() / (3 if self.y.has_names else 2)
+        width = min(8 * math.ceil(width / 8 + 0.1), _WIDEST_LABEL, most)
         area.setLeft(area.left() + width + _TICK + 2)
         self.area = area = QRectF(area.toRect())
         area.setSize(area.size().expandedTo(QRectF(0, 0, 1, 1).size()))
@@ -108,7 +108,9 @@ class Frame:
             widest = area.width() / (x_range[1] - x_range[0]) - 11
 
         def shortened(text: str) -> str:
-            return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, widest) if self.x.axis else text
+            return (
+                metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, widest) if self.x.has_names else text
+            )
 
         gap = 10 if self.x.axis else 24
         taken = -math.inf

@@ -62,7 +62,7 @@ class MaskMap(Heatmap):
         self, observations: Observations, rows: int | None = None, columns: int | None = None
     ) -> None:
         """Show two modes, with the others pooled."""
-        modes = first_modes(observations.shape) if rows is None or columns is None else (rows, columns)
+        modes = first_modes(observations.axes) if rows is None or columns is None else (rows, columns)
         slicing = Slicing(*modes, (None,) * observations.ndim)
         self._surveying.run(
             partial(Survey.of, Census(observations)),

@@ -39,6 +39,11 @@ class Ruler:
         return cls(f"{axis.name} ({units})" if units else axis.name, axis=axis, order=order)
 
     @property
+    def has_names(self) -> bool:
+        """Whether its labels are text, which unlike a number or a date can be shortened and still be read."""
+        return self.axis is not None and has_names(self.axis)
+
+    @property
     def runs_up(self) -> bool:
         """Whether a map's rows should start at the bottom, which keeps north at the top."""
         axis = self.axis
@@ -91,6 +96,10 @@ class Ruler:
             for step in _round_steps(max((high - low) * min(34 / length, 0.2), self.whole, 1e-305)):
                 values = _multiples(step, low, high)
                 yield [(math.log10(at) if self.log else at, _step_text(at, step)) for at in values]
+
+
+def has_names(axis: Axis) -> bool:
+    return axis.labels is not None and axis.labels.dtype.kind == "U"
 
 
 def widest_label(axis: Axis, metrics: QFontMetrics | QFontMetricsF) -> int:

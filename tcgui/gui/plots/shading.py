@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tcgui.data.cells import Flags, Floats, Integers, block_cells
+from tcgui.data.cells import Floats, Integers, block_cells
 from tcgui.diagnostics.connectivity import Blocks
 from tcgui.gui.plots.census import Census, Section
 from tcgui.gui.plots.colours import (
@@ -28,8 +28,6 @@ from tcgui.gui.plots.slicing import Slicing
 from tcgui.gui.plots.survey import Survey
 from tcgui.gui.plots.tiles import Picture, Tiles
 
-_MOST_RINGS = 12
-_FEWEST_TILES_TO_RING = 100
 _SPARSE = 0.01
 _TILES_FOR_SCALE = 512
 _UNTESTED = "#8795a8"
@@ -89,12 +87,9 @@ class Shading:
         if self.survey.observations.excluded:
             pixels[~seen & (applicable == 0)] = pixel(NOT_APPLICABLE)
             key = (*key, NOT_APPLICABLE_SWATCH)
-        ringed, lone_holes = (
-            None,
-            _are_few(observed < applicable),
-        )
-        if max(tiles.shape) >= _FEWEST_TILES_TO_RING or max(tiles.steps) > 1:
-            ringed = observed < applicable if lone_holes else seen if _are_few(seen) else None
+        holes = tiles.lone(observed < applicable)
+        lone_holes = holes is not None
+        ringed = holes if lone_holes else tiles.lone(seen)
         if ringed is not None:
             key = (*key, Swatch("lone hole" if lone_holes else "lone observation", RING, "ring"))
         message = "" if len(section.observed.rows) else "No observations"
@@ -184,7 +179,3 @@ class Shading:
         if len(self.blocks) > len(SERIES):
             names[-1] = f"blocks {len(SERIES)} to {len(self.blocks):,}"
         return tuple(map(Swatch, names, SERIES))
-
-
-def _are_few(flags: Flags) -> bool:
-    return 0 < int(np.count_nonzero(flags)) <= min(_MOST_RINGS, flags.size // 20)

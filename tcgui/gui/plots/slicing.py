@@ -60,7 +60,10 @@ def index_text(axis: Axis, index: int) -> str:
     return f"{axis.name}{' =' if axis.labels is None else ''} {axis.label(index)}"
 
 
-def first_modes(shape: Sequence[int]) -> tuple[int, int]:
-    """The rows and columns to show until the user chooses others."""
-    longer = [mode for mode, length in enumerate(shape) if length > 1]
+def first_modes(axes: Sequence[Axis]) -> tuple[int, int]:
+    """The rows and columns to show until the user chooses others: a geographic map, if the data have one."""
+    longer = [mode for mode, axis in enumerate(axes) if axis.size > 1]
+    by_units = {axes[mode].attributes.get("units"): mode for mode in longer}
+    if "degrees_north" in by_units and "degrees_east" in by_units:
+        return by_units["degrees_north"], by_units["degrees_east"]
     return (longer[0], longer[1]) if len(longer) > 1 else (0, 1)

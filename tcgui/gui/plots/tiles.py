@@ -18,6 +18,8 @@ _TILE_PIXELS = 1.5
 """The least width of a tile of several cells. A single cell needs one pixel."""
 RING_RADIUS = 7
 _HATCH_PIXELS = 4
+_MOST_RINGS = 12
+_FEWEST_TILES_TO_RING = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,12 @@ class Tiles:
     @property
     def columns(self) -> Integers:
         return (self.column_edges[:-1] + self.column_edges[1:]) // 2
+
+    def lone(self, flags: Flags) -> Flags | None:
+        """The flags, if they mark a few tiles that are too small to notice."""
+        small = max(self.shape) >= _FEWEST_TILES_TO_RING or max(self.steps) > 1
+        few = 0 < np.count_nonzero(flags) <= min(_MOST_RINGS, flags.size // 20)
+        return flags if small and few else None
 
 
 @dataclass(frozen=True, eq=False)

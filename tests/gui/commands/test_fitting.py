@@ -1,7 +1,11 @@
 import numpy as np
 import pytest
 
+from tcgui.files.source import Source
+from tcgui.workflow.dataset import Dataset
+from tcgui.workflow.recipe import Recipe
 from tests.gui.user import pause, settle, wait_until
+from tests.gui.views.completed import AUTOMATIC, panel, run_of
 
 
 @pytest.fixture
@@ -172,3 +176,46 @@ def test_a_dragged_region_is_tested(opened):
     opened.click("Test me")
     assert opened.document.trial.indices[:, :2].max() == 1
     assert opened.document.trial.description in opened.reads(opened.view)
+
+
+def test_complete_shows_the_live_curves_whichever_page_was_last_open(opened):
+    opened.complete(rank=1)
+    opened.tab("Fit")
+    opened.click("Surprises")
+    opened.tab("Pattern")
+    start_endless_fit(opened)
+    assert opened.view.overview.isVisible()
+    assert "holey.h5" in opened.window.status.message.text()
+    opened.click(opened.window.model.cancel)
+
+
+def test_a_range_of_ranks_ends_on_the_table_of_runs_with_the_last_in_sight(opened):
+    opened.window.tabs.view("Compare").open_page("Starts")
+    opened.click("Manual")
+    opened.click("More settings")
+    for name, text in (("Rank", "1"), ("Up to rank", "9"), ("Ridge", "1"), ("Sweep limit", "3")):
+        opened.type(name, text)
+    opened.click("Complete")
+    assert opened.view.runs.isVisible()
+    runs = opened.window.model.runs
+    assert runs.verticalScrollBar().maximum() > 0
+    assert runs.viewport().rect().contains(runs.visualItemRect(runs.currentItem()))
+
+
+def test_the_result_opens_on_a_fill(user, tmp_path):
+    values = np.einsum("i,j,k->ijk", *[np.arange(1.0, 7)] * 3)
+    values[4, 2, 3] = np.nan
+    np.save(tmp_path / "one.npy", values)
+    user.open(tmp_path / "one.npy")
+    user.complete(rank=1)
+    assert user.document.selection == (4, 2, 3)
+    assert user.view.chooser.slicing.fixed[2] == 3
+
+
+def test_no_error_is_given_in_mixed_units(user):
+    observations = panel()
+    runs = (run_of(observations, AUTOMATIC),)
+    user.document.add(Dataset("panel", Source(observations), Recipe(), runs), observations)
+    settle()
+    scores = user.reads(user.window.model)
+    assert "Relative error" in scores and "Held-out error" not in scores

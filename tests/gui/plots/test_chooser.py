@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from tcgui.data.axis import Axis
 from tcgui.gui.plots.chooser import SliceChooser
 from tcgui.gui.plots.slicing import Slicing
-from tests.gui.plots.looking import press, shown
+from tests.gui.plots.looking import pick, press, shown
 
 AXES = Axis("one", 1), Axis("site", 3), Axis("day", 4), Axis("gas", 3, np.array(["NO2", "Ozone", "PM10"]))
 
@@ -28,6 +28,8 @@ def test_choosing_the_columns_as_rows_swaps_them(chooser):
 
 
 def test_stepping_ends_pooling_and_a_begun_label_finds_its_slice(chooser):
+    many = Axis("gas", 3000, np.array(["NO2", "Ozone", "PM10", *map(str, range(2997))]))
+    chooser.set_axes((*AXES[:3], many))
     gas = chooser.indices[3]
     press(gas.slider, "Right")
     assert (gas.index, gas.box.text()) == (1, "Ozone")
@@ -43,3 +45,19 @@ def test_the_choice_outlasts_renaming_and_cropping(chooser):
     chooser.show_cell((0, 0, 3, 0), unpool=True)
     chooser.set_axes((AXES[0], Axis("station", 3), Axis("day", 2), AXES[3]))
     assert chooser.slicing == Slicing(3, 1, (0, None, 1, None))
+
+
+def test_names_are_picked_from_a_list(chooser):
+    gas = chooser.indices[3]
+    assert gas.names.isVisible() and not gas.box.isVisible()
+    for name, index in (("NO2", 0), ("PM10", 2)):
+        pick(gas.names, name)
+        assert chooser.slicing.fixed[3] == index
+    press(gas.slider, "Left")
+    assert gas.names.currentText() == "Ozone"
+
+
+def test_a_geographic_grid_opens_as_a_map(chooser):
+    east, north = (Axis(way, 4, attributes={"units": f"degrees_{way}"}) for way in ("east", "north"))
+    chooser.set_axes((Axis("time", 5), east, north))
+    assert chooser.slicing == Slicing(2, 1, (None, None, None))

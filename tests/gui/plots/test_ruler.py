@@ -43,3 +43,11 @@ def test_long_labels_neither_overlap_nor_leave_the_plot(size, bounds):
         boxes = [box for box, _, _ in ticks]
         assert boxes and all(map(bounds.contains, boxes))
         assert not any(first.intersects(second) for first, second in itertools.pairwise(boxes))
+
+
+def test_dates_are_never_shortened(qapp):
+    hours = Axis("time", 500, np.datetime64("2019-04-09T01") + np.arange(500))
+    frame = Frame("", Ruler.of(hours), Ruler.of(hours))
+    frame.arrange(QRectF(0, 0, 280, 240), QFont(), (-0.5, 499.5), (-0.5, 499.5), True)
+    for ticks in (frame.x_ticks, frame.y_ticks):
+        assert ticks and {text for _, _, text in ticks} <= set(hours.texts)

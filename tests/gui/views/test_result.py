@@ -6,8 +6,11 @@ from tcgui.completion.settings import Settings
 from tcgui.completion.status import Status
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.finding import Place, View
-from tcgui.gui.plots.colours import MISSING, STATUS_COLOURS, series_colour
+from tcgui.files.source import Source
+from tcgui.gui.plots.colours import MISSING, RING, STATUS_COLOURS, series_colour
 from tcgui.gui.views.result import ResultView
+from tcgui.workflow.dataset import Dataset
+from tcgui.workflow.recipe import Recipe
 from tests.gui.plots.looking import area_pixels, cell_colour, click, colour_at, has, hover, pick
 from tests.gui.user import settle
 from tests.gui.views.completed import (
@@ -19,6 +22,7 @@ from tests.gui.views.completed import (
     opened,
     panel,
     pixel_of,
+    run_of,
     traffic,
     turn,
 )
@@ -151,3 +155,20 @@ def test_a_huge_sparse_shape_is_shown_without_a_dense_array(qtbot, document):
     view = opened(qtbot, document, ResultView, Observations(cells, np.linspace(1, 2, 1000), shape), QUICK)
     assert len(np.unique(area_pixels(view.slices.observed))) > 20
     assert "random sample" in turn(view, "Support").caption.text()
+
+
+def test_a_lone_fill_in_a_long_mode_is_ringed(qtbot, document):
+    values = np.outer(np.linspace(1, 2, 3000), [1, 2, 3])
+    values[1234, 1] = np.nan
+    page = opened(qtbot, document, ResultView, Observations.from_array(values), QUICK).slices
+    assert has(RING, area_pixels(page.completed))
+
+
+def test_an_empty_series_says_why_and_another_dataset_starts_afresh(qtbot, document):
+    series = opened(qtbot, document, ResultView, traffic(), MANUAL, page="Series").series
+    document.select((5, LOST_DAY, 0))
+    settle()
+    assert "no observations" in series.fibre.chart.message
+    document.add(Dataset("panel", Source(panel()), Recipe(), (run_of(panel(), QUICK),)), panel())
+    settle()
+    assert [each.index for each in series.indices[:3]] == [0, 0, 0]

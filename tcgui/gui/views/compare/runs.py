@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from msgspec import structs
 
 from tcgui.completion.comparing import result_match, stability
 from tcgui.completion.result import Result
+from tcgui.completion.settings import Settings
 from tcgui.data.cells import Flags, Floats
 from tcgui.gui.document import Document
 from tcgui.gui.glossary import COVERAGE_HELP, RELATIVE_ERROR_HELP
@@ -65,14 +67,25 @@ def _training_error(result: Result) -> float:
     return float(np.sqrt(np.mean(misses**2)))
 
 
-def _against_rank(chart: Chart, measure: str, ranks: Floats, stale: Flags, series: dict[str, Floats]) -> None:
+def _families(runs: tuple[Run, ...], stale: Flags) -> list[list[int]]:
+    """The fresh runs that differ only in rank, in order of rank."""
+    families: dict[Settings, dict[int, int]] = {}
+    for number in np.flatnonzero(~stale).tolist():
+        settings, rank = runs[number].recipe.settings, runs[number].result.model.rank
+        kind = settings if settings.automatic else structs.replace(settings, rank=1)
+        families.setdefault(kind, {})[rank] = number
+    return [[family[rank] for rank in sorted(family)] for family in families.values()]
+
+
+def _against_rank(
+    chart: Chart, measure: str, ranks: Floats, stale: Flags, lines: list[list[int]], series: dict[str, Floats]
+) -> None:
     chart.begin(Ruler("rank", whole=True), measure)
     chart.include((ranks.min() - 0.6, ranks.max() + 0.6), 0)
-    fresh, key = np.flatnonzero(~stale)[np.argsort(ranks[~stale])], []
+    fresh, key = ~stale, []
     for (name, values), colour in zip(series.items(), (HELD_OUT, TRAINING), strict=False):
-        # Runs of one rank differ in something else, which a line would hide.
-        if len(set(ranks[fresh])) == len(fresh):
-            chart.line(ranks[fresh], values[fresh], colour, 1.2)
+        for line in lines:
+            chart.line(ranks[line], values[line], colour, 1.2)
         chart.dots(ranks[fresh], values[fresh], colour, 8)
         chart.dots(ranks[stale], values[stale], colour, 8, ring=True)
         key.append(Swatch(name, colour, "dot"))
@@ -122,10 +135,11 @@ class RunsPage(Page[Scores]):
                 Column("Stability", _STABILITY_HELP, answer.stabilities, match_text),
             ]
         )
+        placed = ranks, stale, _families(answer.runs, stale)
         _against_rank(
-            self.errors, "relative error", ranks, stale, {"held out": errors, "training": answer.training}
+            self.errors, "relative error", *placed, {"held out": errors, "training": answer.training}
         )
-        _against_rank(self.stabilities, "factor match", ranks, stale, {"between starts": answer.stabilities})
+        _against_rank(self.stabilities, "factor match", *placed, {"between starts": answer.stabilities})
         self.errors.offer(ranks, errors, names.__getitem__)
         self.stabilities.offer(ranks, answer.stabilities, names.__getitem__)
         self.stabilities.include(np.nan, 1)

@@ -22,7 +22,7 @@ from tcgui.gui.widgets import row
 from tcgui.progress import check_cancelled
 
 _CELLS_SEARCHED_AN_ENTRY = 8
-_LABELS_SHARE = 0.3
+_LABELS_SHARE = 0.2
 
 
 def shown_cells(section: Section, tiles: Tiles) -> Indices:

@@ -51,6 +51,7 @@ class PatternView(DocumentView):
         self._census: Census | None = None
         self._survey: Survey | None = None
         self._dataset = document.current
+        self._natural = Colouring.PATTERN
         self._shown: Shading | None = None
         self._surveying = Background(self)
 
@@ -150,6 +151,11 @@ class PatternView(DocumentView):
         absent = {Colouring.BLOCKS, Order.BLOCK} if self._blocks is None else set()
         absent |= {Colouring.ERRORS} if self.trial.errors is None else set()
         self.colouring.narrow([each for each in Colouring if each not in absent])
+        if (report := self.document.report) is not None:
+            # With no holes to show, the map would be one flat colour.
+            before, self._natural = self._natural, Colouring.PATTERN if report.missing else Colouring.VALUES
+            if self.colouring.value is before:
+                self.colouring.choose(self._natural)
         self.order.narrow([each for each in Order if each not in absent])
         self.pages["Slices"].setEnabled(observations.ndim > 2)
         if observations.ndim == 2 and self.pages.value == "Slices":
@@ -218,7 +224,7 @@ class PatternView(DocumentView):
         self.map.set_outline(None)
         self.area_bar.follow(None)
         if self.document.current is not self._dataset:
-            self._dataset = self.document.current
+            self._dataset, self._natural = self.document.current, Colouring.PATTERN
             self.map.clear()
             self.map.show_all()
             self.pairs.set_panels(())

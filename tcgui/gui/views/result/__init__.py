@@ -2,14 +2,32 @@
 
 from __future__ import annotations
 
+from functools import partial
+
+import numpy as np
+
+from tcgui.completion.result import Result
 from tcgui.diagnostics.finding import Place
 from tcgui.gui.document import Document
 from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.views.parts.agreement import sample_of
 from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.page import PagedView
 from tcgui.gui.views.result.series import SeriesPage
 from tcgui.gui.views.result.slices import SlicesPage, TrustPage
 from tcgui.gui.views.result.support import SupportPage
+from tcgui.gui.worker import Background
+from tcgui.workflow.tally import some_holes
+
+_HOLES_TRIED = 500
+
+
+def _typical_fill(result: Result) -> list[int] | None:
+    holes = some_holes(result.observations)
+    holes = holes[sample_of(len(holes), _HOLES_TRIED)]
+    values = result.at(holes).values
+    by_size = np.argsort(values)[: np.count_nonzero(np.isfinite(values))]
+    return holes[by_size[len(by_size) // 2]].tolist() if len(by_size) else None
 
 
 class ResultView(PagedView):
@@ -28,6 +46,17 @@ class ResultView(PagedView):
         )
         self.header.addWidget(self.mode.labelled)
         self.top.addWidget(self.chooser)
+        self._background = Background(self)
+
+    def select_a_fill(self) -> None:
+        """Unless the user has chosen a cell. The first slice may have no hole, and so nothing new to see."""
+        result = self.slices.result
+
+        def select(cell: list[int] | None) -> None:
+            if self.document.selection is None and self.document.result is result:
+                self.document.select(cell, result.observations)
+
+        self._background.run(partial(_typical_fill, result), select)
 
     def summary_text(self) -> str:
         live = self.document.live

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import SignalInstance
 
-from tcgui.completion.status import Status
+from tcgui.completion.status import Reason, Status
 from tcgui.data.axis import Axis
 from tcgui.data.cells import Floats, Indices, block_cells
 from tcgui.gui.document import Cell, Document
@@ -118,7 +118,8 @@ class FibrePanel(Page[Fibre]):
         chart.offer(x, values, partial(_describe, answer, moving))
         chart.include((x[0] - answer.step / 2, x[-1] + answer.step / 2), np.nan)
         if np.isnan(values).all():
-            chart.set_message("No cell here is observed or filled")
+            reason = Reason(answer.answer.reason[0]).explanation
+            chart.set_message(f"No cell here is observed or filled.\n{reason}")
             return
         key = []
         if stretch.over is not None and stretch.count <= _MOST_DIVIDERS:

@@ -30,6 +30,7 @@ class SeriesPage(DocumentView):
         self.indices = [IndexChooser(pooling=False) for _ in range(MAX_MODES)]
         self.fibre = FibrePanel(document, self._stretch, self.changed)
         self._arranged: tuple[Observations, int] | None = None
+        self._dataset = document.current
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(18)
         over = labelled("Over", self.over, "Join several fibres end to end: the hours of each day of a week.")
@@ -69,6 +70,11 @@ class SeriesPage(DocumentView):
             longer, key=lambda m: (observations.axes[m].ordered, m != self.fibre.result.units.mode, m)
         )
         along = self.along.follow(observations, natural)
+        if self._dataset is not self.document.current:
+            # One dataset's twentieth car park says nothing about another's twentieth country.
+            self._dataset = self.document.current
+            for chooser in self.indices:
+                chooser.slider.setValue(0)
         if self._arranged != (observations, along):
             self._arranged = observations, along
             self._arrange(observations, along)

@@ -53,7 +53,8 @@ class Sheet:
         pixels = self.scales.values.pixels(values, _excluded(answer).reshape(tiles.shape))
         filled = np.isin(answer.status, (Status.SUPPORTED, Status.WEAK)).reshape(tiles.shape)
         unfilled = (answer.status == Status.UNDETERMINED).all()
-        return Picture(pixels, "The data determine no cell here" if unfilled else "", hatched=filled)
+        message = "The data determine no cell here" if unfilled else ""
+        return Picture(pixels, message, tiles.lone(filled), filled)
 
     def statuses(self, tiles: Tiles) -> Picture:
         return Picture(category_pixels(self._answer(tiles)[1].status, STATUS_COLOURS).reshape(tiles.shape))
@@ -104,7 +105,7 @@ class Sheet:
         counts = self._section.observed.totals(tiles)
         means = plane.totals(tiles) / np.where(counts > 0, counts, np.nan)
         pixels = scale.pixels(means, self._section.applicable(tiles) == 0)
-        return Picture(pixels, "" if len(plane.rows) else "No observations")
+        return Picture(pixels, "" if len(plane.rows) else "No observations", tiles.lone(counts > 0))
 
     def _answer(self, tiles: Tiles) -> tuple[Indices, Cells]:
         cells = shown_cells(self._section, tiles)
