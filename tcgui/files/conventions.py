@@ -139,7 +139,7 @@ def _without_rounding_errors(times: NDArray[Any], counts: NDArray[Any]) -> NDArr
         rounded = (times + half).astype(f"M8[{unit}]").astype("M8[s]")
         is_close = (np.abs((rounded - times) / second) <= slack + 1e-9).all()
         if is_close and len(np.unique(rounded)) == len(np.unique(times)):
-            return rounded
+            return np.asarray(rounded)
     return times
 
 

@@ -69,8 +69,34 @@ def _flat(path: str, item: Item) -> Iterator[tuple[str, Variable]]:
     elif item.matlab_class == "dataset" and (data := _arrays(item, "data")):
         yield from _pls_dataset(path, item, *data)
     else:
-        for name, inner in item.members.items():
-            yield from _flat(f"{path}/{name}", inner)
+        inner = dict(
+            found for name, member in item.members.items() for found in _flat(f"{path}/{name}", member)
+        )
+        if len(item.members) == max(item.shape, default=0) > 1 and "1" in item.members:
+            yield from _stacks(path, inner, len(item.members))
+        yield from inner.items()
+
+
+def _stacks(path: str, inner: dict[str, Variable], count: int) -> Iterator[tuple[str, Variable]]:
+    """Arrays of one shape in a row of cells, or in one field of a row of structures, as `cat` joins them."""
+    for field in [name[len(path) + 2 :] for name in inner if f"{name}/".startswith(f"{path}/1/")]:
+        first = inner[f"{path}/1{field}"]
+        parts = [inner.get(f"{path}/{number + 1}{field}", Variable()) for number in range(count)]
+        is_plain = all(part.dtype.kind in "biuf" and not (part.problem or part.cells) for part in parts)
+        if is_plain and {part.shape for part in parts} == {first.shape} and min(first.shape, default=0) > 1:
+            yield (
+                path + field,
+                _stacked(parts, f"The arrays {path}/1{field} to {path}/{count}{field} are stacked"),
+            )
+
+
+def _stacked(parts: list[Variable], note: str) -> Variable:
+    return Variable(
+        (*parts[0].shape, len(parts)),
+        np.result_type(*{part.dtype for part in parts}),
+        lambda: np.stack([loaded(part) for part in parts], axis=-1),
+        notes=(f"{note} along the last mode.",),
+    )
 
 
 def _arrays(group: Group, *names: str) -> list[Variable]:

@@ -58,7 +58,7 @@ def reading_text(path: Path, decisions: Decisions) -> Task[Table]:
         raise InputError(f"{path.name} has column names but no rows.")
     cells = [pa.chunked_array([block.columns[place] for block in blocks]) for place in range(width)]
     table = Table(header.columns(cells), np.concatenate([block.lines for block in blocks]), (path.name,))
-    table = tidied(table, decisions)
+    table = tidied(table, decisions, header.caption)
     _check_short_rows(table, [line for block in blocks for line in block.short_lines], decisions)
     return ungrouped(table, header, decisions)
 

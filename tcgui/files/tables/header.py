@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
@@ -36,6 +36,8 @@ class Header:
     grouped: dict[str, tuple[str, str]] = field(default_factory=dict)
     """For each name that was joined from two rows, the group and the name within it."""
     group_name: str = ""
+    caption: str = ""
+    """The lone cell above the names."""
 
     def columns(self, cells: Sequence[Cells]) -> tuple[Column, ...]:
         given, units = (_padded(row, len(cells)) for row in (self.names, self.units))
@@ -80,6 +82,8 @@ def find_header(
         decisions.note(f"Left out as a title: {span} of {source}.")
     if is_data:
         return Header((), (), top)
+    if top in filled[1:] and len(title := list(filter(None, rows[filled[filled.index(top) - 1]]))) == 1:
+        header = replace(header, caption=title[0])
     if header.group_name and top + 2 < len(rows) and _names_label_columns(rows[top + 1], header):
         decisions.note(f"Read as the names of the label columns: {word} {lines[top + 1]} of {source}.")
         names = [below or name for name, below in zip(header.names, rows[top + 1], strict=False)]
@@ -194,7 +198,7 @@ def _with_groups(names: Row, above: Row, body: int) -> Header:
     first = next((place for place, name in enumerate(names) if counts[name] > 1), None)
     if first is None or not any(above):
         return Header(names, (), body)
-    groups = accumulate(above, lambda last, group: group or last)
+    groups: Iterator[str] = accumulate(above, lambda last, group: group or last)
     joined, grouped = [], {}
     for place, (name, group) in enumerate(zip(names, groups, strict=False)):
         if place < first or not name:

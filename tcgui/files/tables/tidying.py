@@ -6,11 +6,13 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
 from tcgui.data.cells import Flags
 from tcgui.errors import InputError
-from tcgui.files.tables.column import Column
+from tcgui.files.tables.column import Column, distinct_names
 from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.labels import usual_name
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.totals import summary_rows
 
@@ -18,7 +20,8 @@ _FOOTNOTE = re.compile(r"(?i)```|[#*©\x1a]|(sources?|notes?|generated|exported|
 _MOST_FOOTNOTES = 30
 
 
-def tidied(table: Table, decisions: Decisions) -> Table:
+def tidied(table: Table, decisions: Decisions, caption: str = "") -> Table:
+    """`caption` stood above the header."""
     columns = tuple(column for column in table.columns if column.is_named or not _is_empty(column))
     if not columns:
         raise InputError(f"{table.sources[0]} holds no table.")
@@ -27,7 +30,11 @@ def tidied(table: Table, decisions: Decisions) -> Table:
     blank = _rows_of(table, [""] * len(columns))
     if (headers & ~blank).any():
         decisions.note(f"Left out as the header again: {table.place(np.flatnonzero(headers & ~blank))}.")
-    table = table.keeping(~(blank | headers))
+    if caption and (headers & ~blank).any():
+        table, headers = _with_block_names(table.keeping(~blank), headers[~blank], caption, decisions)
+        table = table.keeping(~headers)
+    else:
+        table = table.keeping(~(blank | headers))
     if len(table) == 0:
         raise InputError(f"{table.sources[0]} has column names but no rows.")
     end = _end_of_data(table)
@@ -39,6 +46,20 @@ def tidied(table: Table, decisions: Decisions) -> Table:
             f"Left out as {'rows' if len(totals) > 1 else 'a row'} of totals: {table.place(totals)}."
         )
     return table.keeping(~flagged)
+
+
+def _with_block_names(table: Table, headers: Flags, first: str, decisions: Decisions) -> tuple[Table, Flags]:
+    """Blocks under captions of their own make a mode. Also gives the rows of headers and captions."""
+    rows = np.flatnonzero(headers) - 1
+    captions = [first, *(table.columns[0].text(max(row, 0)) for row in rows)]
+    are_alone = rows[0] >= 0 and all(column.holds("")[rows].all() for column in table.columns[1:])
+    if not are_alone:
+        return table, headers
+    decisions.note(f"Read as the captions of blocks: the title, and {table.place(rows)}.")
+    (name,) = distinct_names([usual_name(captions, "block")], [column.name for column in table.columns])
+    blocks = Column(name, pa.array(captions).take(headers.cumsum()), is_mode=True)
+    columns = (table.columns[0], blocks, *table.columns[1:]) if len(set(captions)) > 1 else table.columns
+    return replace(table, columns=columns), headers | np.roll(headers, -1)
 
 
 def _is_empty(column: Column) -> bool:
@@ -59,7 +80,7 @@ def _end_of_data(table: Table) -> int:
     """Notes have one cell, and come after a blank line or begin as notes do."""
     end = len(table)
     for row in range(len(table) - 1, max(0, len(table) - _MOST_FOOTNOTES), -1):
-        if len(table.columns) < 2 or any(column.text(row) for column in table.columns[1:]):
+        if len(table.columns) < 2 or any(not c.is_mode and c.text(row) for c in table.columns[1:]):
             break
         if table.lines[row] > table.lines[row - 1] + 1 or _FOOTNOTE.match(table.columns[0].text(row)):
             end = row

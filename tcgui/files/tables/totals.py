@@ -58,10 +58,10 @@ def _agrees(stated: Floats, parts: Floats, caption: re.Match[str]) -> Flags:
     """A total may be of numbers that were rounded. A mean must be exact: a measured one would come close."""
     stated, total = np.nan_to_num(stated), np.nansum(parts, axis=0)
     if not caption["mean"]:
-        return np.isclose(total, stated, rtol=0.01)
+        return np.asarray(np.isclose(total, stated, rtol=0.01))
     mean = total / np.maximum(np.count_nonzero(~np.isnan(parts), axis=0), 1)
     decimals = next((d for d in range(6) if (stated.round(d) == stated).all()), 6)
-    return np.isclose(mean, stated, rtol=1e-9, atol=0.51 / 10**decimals) & (len(parts) > 2)
+    return np.asarray(np.isclose(mean, stated, rtol=1e-9, atol=0.51 / 10**decimals) & (len(parts) > 2))
 
 
 def _subtotals(table: Table) -> Flags:

@@ -120,7 +120,7 @@ def _table(sheet: CalamineSheet, source: str, has_merges: bool, decisions: Decis
                 row[left] = rows[top][left]
     cells = [_cells(column) for column in zip(*rows[header.body :], strict=True)]
     lines = np.arange(header.body, len(rows)) + 1
-    table = tidied(Table(header.columns(cells), lines, (source,), line_word="row"), decisions)
+    table = tidied(Table(header.columns(cells), lines, (source,), line_word="row"), decisions, header.caption)
     return ungrouped(table, header, decisions)
 
 

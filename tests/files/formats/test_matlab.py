@@ -142,3 +142,15 @@ def test_files_from_many_releases_and_both_byte_orders_read_as_in_scipy():
             for name, value in scipy.io.loadmat(path).items():
                 if not name.startswith("__"):
                     assert_same_as_scipy(archive.variables, name, value)
+
+
+@pytest.mark.parametrize("holder", ["cells", "structures"])
+def test_a_row_of_matrices_is_one_tensor(tmp_path, holder):
+    tensor = np.arange(24.0).reshape(2, 3, 4)
+    row = np.empty(4, object if holder == "cells" else [("signal", object), ("id", object)])
+    for number in range(4):
+        row[number] = tensor[..., number] if holder == "cells" else (tensor[..., number], number)
+    scipy.io.savemat(tmp_path / "trials.mat", {"trials": row})
+    assert np.array_equal(tcgui.read(tmp_path / "trials.mat").to_array(), tensor)
+    second = "trials/2" if holder == "cells" else "trials/2/signal"
+    assert np.array_equal(tcgui.read(tmp_path / "trials.mat", second).to_array(), tensor[..., 1])
