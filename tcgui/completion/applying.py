@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from tcgui.completion.assessment import Attempt, assess, plain_fills
+from tcgui.completion.checks import check_values
 from tcgui.completion.fitting import Fitter
 from tcgui.completion.judging import validation_findings
 from tcgui.completion.records import Fit
@@ -23,10 +24,13 @@ from tcgui.data.naming import indices_of
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.conditioning import SINGULAR, condition_numbers
 from tcgui.diagnostics.fixedness import Determinacy, Motion
+from tcgui.diagnostics.pattern import pattern_findings
 from tcgui.engine.model import CPModel
 from tcgui.engine.problem import Problem
 from tcgui.errors import InputError
 from tcgui.progress import Progress, Task, finish
+
+_ABOUT_VALUES = {"missing-code", "outlying-values"}
 
 
 def apply(result: Result, data: object, mode: int | str) -> Result:
@@ -40,8 +44,7 @@ def applying(result: Result, observations: Observations, mode: int) -> Task[Resu
     old, rank, ridge = result.observations, result.model.rank, result.fit.ridge
     if observations.ndim != old.ndim:
         raise InputError(f"The model has {old.ndim} modes, and the new data have {observations.ndim}.")
-    if len(observations) == 0:
-        raise InputError("There are no observations to apply the model to.")
+    check_values(observations, result.settings)
     fixed = tuple(other for other in range(old.ndim) if other != mode)
     rows = {other: _matching_rows(old.axes[other], observations.axes[other]) for other in fixed}
     factors = [result.model.factors[other][rows[other]] for other in fixed]
@@ -74,7 +77,10 @@ def applying(result: Result, observations: Observations, mode: int) -> Task[Resu
         fixed_modes=fixed,
     )
     fills = plain_fills(assessment, observations, problem, fit.model)
-    findings = tuple(validation_findings(fills.validation))
+    findings = (
+        *(finding for finding in pattern_findings(observations) if finding.name in _ABOUT_VALUES),
+        *validation_findings(fills.validation),
+    )
     units = Units.of(observations)
     return Result(
         observations, settings, fit, transform, units, None, conditions, verdict, fills, None, findings

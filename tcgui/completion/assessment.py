@@ -13,11 +13,14 @@ from tcgui.completion.fills import CP_PART, Estimates, Fills, Refinement
 from tcgui.completion.intervals import Calibration, Surroundings
 from tcgui.completion.records import Part, Validation
 from tcgui.completion.settings import Settings
-from tcgui.completion.split import FittedSplit, Held
+from tcgui.completion.split import FittedSplit, Held, Split
 from tcgui.completion.verdict import TestedDepth
+from tcgui.data.cells import Floats
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
 from tcgui.engine.problem import Problem
+
+_CLEAR_GAIN = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +60,12 @@ def assess(attempts: Sequence[Attempt], settings: Settings) -> Assessment | None
         np.concatenate([fold.split.kinds for fold in folds]),
     )
     split, test = folds[0].split, folds[0].split.test
-    predicted, lower, upper = (
-        attempts[0].estimates(test).restored(folds[0].transform, calibration, settings, split.units)
-    )
+    transform, tested = folds[0].transform, attempts[0].estimates(test)
+    predicted, lower, upper = tested.restored(transform, calibration, settings, split.units)
+    baselines = {
+        name: Part(name, 0.0, test.relative_error(rival, split.units))
+        for name, rival in split.baselines.items()
+    }
     size = float(split.units.spread.max())
     validation = Validation(
         test.cells,
@@ -70,10 +76,26 @@ def assess(attempts: Sequence[Attempt], settings: Settings) -> Assessment | None
         error=size * math.sqrt(np.mean(((predicted - test.values) / size) ** 2)),
         relative_error=test.relative_error(predicted, split.units),
         coverage=float(np.mean((lower <= test.values) & (test.values <= upper))),
-        baselines=split.baselines,
+        baselines=tuple(baselines.values()),
+        beaten_by=next(
+            (baselines[name] for name, rival in split.baselines.items() if _beats(split, rival, predicted)),
+            None,
+        ),
     )
-    depths = [test.depth, *(fold.split.tuning.depth for fold in folds)]
-    return Assessment(calibration, validation, TestedDepth.of(depths, split.ordered))
+    if validation.too_narrow:
+        calibration = calibration.widened_for(
+            tested.features, tested.kinds, tested.centre - transform.forward(test.values, test.cells)
+        )
+    # Only the tuning cells set the intervals, so only their depth counts as tested.
+    depth = TestedDepth.of([fold.split.tuning.depth for fold in folds], split.ordered)
+    return Assessment(calibration, validation, depth)
+
+
+def _beats(split: Split, rival: Floats, predicted: Floats) -> bool:
+    """Whether the rival's squared errors are clearly smaller, and by two standard errors."""
+    theirs, ours = (split.test.errors(values, split.units) ** 2 for values in (rival, predicted))
+    gains = ours - theirs
+    return bool(gains.mean() > max(2 * gains.std() / math.sqrt(len(gains)), _CLEAR_GAIN * ours.mean(), 1e-10))
 
 
 def plain_fills(

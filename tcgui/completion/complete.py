@@ -7,9 +7,9 @@ from concurrent.futures import Executor
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from tcgui.completion.assessment import plain_fills
+from tcgui.completion.checks import check_values
 from tcgui.completion.fills import Fills
 from tcgui.completion.fitting import Fitter
 from tcgui.completion.judging import judge
@@ -33,7 +33,7 @@ def complete(
     data: Any,
     rank: int | None = None,
     ridge: float | None = None,
-    nonnegative: bool | Iterable[Mode] = False,
+    nonnegative: bool | Mode | Iterable[Mode] = False,
     seed: int = 0,
     settings: Settings | None = None,
     executor: Executor | None = None,
@@ -44,8 +44,14 @@ def complete(
     The keywords that are given take the place of the same fields of `settings`.
     """
     observations = data if isinstance(data, Observations) else Observations.from_array(data)
-    modes = tuple(nonnegative) if isinstance(nonnegative, Iterable) else bool(nonnegative)
-    keywords = {"rank": rank, "ridge": ridge, "nonnegative": modes or None, "seed": seed or None}
+    if not isinstance(settings, Settings | None):
+        raise InputError(f"The settings must be a tcgui.Settings, not {type(settings).__name__}.")
+    keywords = {
+        "rank": rank,
+        "ridge": ridge,
+        "nonnegative": None if nonnegative is False else nonnegative,
+        "seed": seed or None,
+    }
     given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
     settings = Settings(**msgspec.structs.asdict(settings or Settings()) | given)
     return finish(completing(observations, settings, executor=executor))
@@ -59,9 +65,7 @@ def completing(
     executor: Executor | None = None,
 ) -> Task[Result]:
     """Progress details are the Search or the Fit so far, or a provisional Result."""
-    if len(observations) == 0:
-        raise InputError("There are no observations to fit: every cell is missing.")
-    _check_range(observations, settings)
+    check_values(observations, settings)
     if resume is not None and (resume.model.shape, resume.model.rank) != (observations.shape, settings.rank):
         raise InputError("The fit to continue has another shape or rank.")
     # BLAS rounds differently on other numbers of threads, and the refinement would magnify that.
@@ -112,11 +116,3 @@ def _ridge_for_noise(fitter: Fitter, problem: Problem, rank: int) -> float:
     least = _LEAST_RIDGE * default_ridge(problem)
     noise = finish(fitter.fitting(problem, rank, least, [0], None)).traces[0].rmse[-1]
     return max(least, float(default_ridge(problem) * (10 * noise / (problem.typical_value or 1)) ** 2))
-
-
-def _check_range(observations: Observations, settings: Settings) -> None:
-    if settings.minimum is not None or settings.maximum is not None:
-        values = observations.values
-        outside = np.count_nonzero(np.clip(values, settings.minimum, settings.maximum) != values)
-        if outside > len(values) / 2:
-            raise InputError(f"{outside:,} of the {len(values):,} observations lie outside the valid range.")

@@ -74,12 +74,14 @@ class Cutter:
         wanted = math.ceil(count * share * (1 - sum(part for part, _, _ in self._lost)) - 0.01)
         if self._gaps is not None:
             wanted -= self._cut_gaps(hole_of_entry, wanted, *self._gaps)
-        scattered = self._rng.choice(
-            count, max(wanted, int(count * share * least_scattered * bool(self._lost))), replace=False
-        )
+        self.scatter(hole_of_entry, max(wanted, int(count * share * least_scattered * bool(self._lost))))
+        return hole_of_entry
+
+    def scatter(self, hole_of_entry: Integers, count: int) -> None:
+        """Hide about `count` more entries, each a hole of its own."""
+        scattered = self._rng.choice(len(hole_of_entry), count, replace=False)
         scattered = scattered[hole_of_entry[scattered] == NOT_HELD]
         hole_of_entry[scattered] = hole_of_entry.max() + 1 + np.arange(len(scattered))
-        return hole_of_entry
 
     def _cut_gaps(
         self, hole_of_entry: Integers, wanted: int, fibres: Fibres, before: Integers, after: Integers
@@ -107,7 +109,8 @@ class Cutter:
         copies = distinct[flanked[distinct]]
         starts = np.searchsorted(fibres.places, left[copies], side="right")
         sizes = np.searchsorted(fibres.places, right[copies]) - starts
-        taken = np.cumsum(sizes) - sizes < wanted
+        earlier = np.cumsum(sizes) - sizes
+        taken = (earlier + sizes <= wanted) | ((earlier == 0) & (wanted > 0))
         starts, sizes = starts[taken], sizes[taken]
         hidden = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
         hole_of_entry[fibres.order[hidden]] = (

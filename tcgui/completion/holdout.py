@@ -69,13 +69,21 @@ def draw_folds(observations: Observations, holes: Indices, rng: np.random.Genera
     cuts, cells, distinct = list[Integers](), 0, 0.0
     most_folds = min(max(_MOST_FITTED // max(count, min(observations.size, 10 * count)), 1), _MOST_FOLDS)
     while len(cuts) < most_folds and (cells < _ENOUGH_TUNING or distinct < _ENOUGH_HOLES):
-        cuts.append(_sparing_slices(observations, cutter.cut(tuning_count / count, _LEAST_SCATTERED), test))
+        cuts.append(_tuning_cut(observations, cutter, tuning_count, test))
         hidden = cuts[-1][cuts[-1] != NOT_HELD]
         cells, distinct = cells + len(hidden), distinct + effective_count(hidden)
     tuning = [np.count_nonzero(cut != NOT_HELD) for cut in cuts]
     if sum(tuning) < _FEWEST_TUNING:
         return []
     return [Fold(cut, test) for cut, held in zip(cuts, tuning, strict=True) if held]
+
+
+def _tuning_cut(observations: Observations, cutter: Cutter, wanted: float, test: Flags) -> Integers:
+    cut = _sparing_slices(observations, cutter.cut(wanted / len(test), _LEAST_SCATTERED), test)
+    if (lacking := int(wanted / 2) - np.count_nonzero(cut != NOT_HELD)) > 0:
+        cutter.scatter(cut, int(lacking))
+        cut = _sparing_slices(observations, cut, test)
+    return cut
 
 
 def _sparing_slices(observations: Observations, hole_of_entry: Integers, gone: Flags) -> Integers:

@@ -6,7 +6,8 @@ for large and small values, noisy and quiet slices, and shallow and deep holes a
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -113,6 +114,11 @@ class Calibration:
             levels[kind] = _upper_quantile(unexplained[kinds == kind], groups[kinds == kind])
         explained = features @ slopes
         return cls(centre, slopes, levels, float(explained.min()), float(explained.max()) + 2)
+
+    def widened_for(self, features: Floats, kinds: Codes, errors: Floats) -> Calibration:
+        """Wider by the one factor that would have covered these cells."""
+        factor = np.quantile(np.abs(errors) / self.half_width(features, kinds), COVERAGE)
+        return replace(self, levels=self.levels + math.log(max(factor, 1)))
 
     def half_width(self, features: Floats, kinds: Codes) -> Floats:
         explained = np.clip((features - self.centre) @ self.slopes, self.least, self.most)

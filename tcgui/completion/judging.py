@@ -22,13 +22,13 @@ from tcgui.diagnostics.conditioning import SINGULAR, condition_numbers
 from tcgui.diagnostics.determinacy import determinacy
 from tcgui.diagnostics.finding import Finding, Place, Severity, View, warnings_first
 from tcgui.diagnostics.model_findings import model_findings
-from tcgui.diagnostics.pattern import pattern_findings
+from tcgui.diagnostics.pattern import pattern_findings, thin_slices
 from tcgui.diagnostics.scaled_fit import effective_rank
 from tcgui.engine.model import CPModel
 
 _FEWEST_SERIES = 8
 _EQUALLY_GOOD = 1.1
-_CLEARLY_BETTER = 0.95
+_NO_BETTER = 0.99
 
 
 def judge(
@@ -95,6 +95,7 @@ def _verdict(
         smooth_modes=smooth,
         untested_series=tuple(_untested_series(observations)) if settings.automatic else (),
         singular_rows=tuple(~(numbers < SINGULAR) for numbers in conditions),
+        thin_slices=thin_slices(observations),
         rivals=_rivals(fit),
         tested_depth=tested_depth,
     )
@@ -141,10 +142,19 @@ def validation_findings(validation: Validation | None) -> Iterator[Finding]:
         message = "There are too few observations to hold any out, so the fills have no estimate of error."
         yield Finding("no-validation", Severity.WARNING, message, place)
         return
-    error, name = min((part.relative_error or 0.0, part.name) for part in validation.baselines)
-    if error < _CLEARLY_BETTER * validation.relative_error - 1e-6:
+    error, mean = validation.relative_error, validation.baselines[0].relative_error or 0.0
+    if (rival := validation.beaten_by) is not None:
         message = (
-            f"A simple baseline does better on held-out cells: {name[0].lower()}{name[1:]} has an error of "
-            f"{error:.3g}, and these fills {validation.relative_error:.3g}."
+            f"A simple baseline does better on held-out cells: {rival.name[0].lower()}{rival.name[1:]} has "
+            f"an error of {rival.relative_error:.3g}, and these fills {error:.3g}."
         )
         yield Finding("baseline-better", Severity.WARNING, message, place)
+    elif error > _NO_BETTER * mean > 1e-6:
+        message = f"These fills do no better than the mean on held-out cells: {error:.3g} against {mean:.3g}."
+        yield Finding("baseline-better", Severity.WARNING, message, place)
+    if validation.too_narrow:
+        message = (
+            f"The intervals covered only {validation.coverage:.0%} of the held-out cells. They have been "
+            "widened to cover 90% of them, and no cells are left to test that on."
+        )
+        yield Finding("intervals-widened", Severity.WARNING, message, place)

@@ -80,3 +80,11 @@ class Validation:
     coverage: float
     """The share of the cells that lay inside their 90% interval."""
     baselines: tuple[Part, ...]
+    """The mean comes first."""
+    beaten_by: Part | None
+    """A baseline that does better by more than chance."""
+
+    @property
+    def too_narrow(self) -> bool:
+        """The intervals covered far fewer of these cells than they should."""
+        return self.coverage < 0.7 and len(self.measured) >= 20

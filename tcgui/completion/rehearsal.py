@@ -7,6 +7,8 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from tcgui.completion.assessment import Assessment, Attempt, assess
 from tcgui.completion.choosing import choosing_transform
 from tcgui.completion.fitting import Fitter
@@ -21,6 +23,7 @@ from tcgui.engine.model import CPModel
 from tcgui.progress import Progress, Task, between, finish
 
 _RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32)
+_AMPLE = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +70,16 @@ def _at_rank(
     executor: Executor | None,
 ) -> Task[Rehearsal]:
     fitter, search = Fitter.of(settings, folds[0].split.training), None
-    starts: Sequence[Sequence[CPModel | int]] = [range(min(settings.starts, 2))] * len(folds)
+    # With few observations for its parameters, a fit from one start often sticks.
+    scarce = len(folds[0].problem) < _AMPLE * rank * sum(folds[0].problem.shape)
+    tries = min(settings.starts, 3) if scarce else 1
+    starts: Sequence[Sequence[CPModel | int]] = [range(min(settings.starts, tries + 1))] * len(folds)
     if ridge is None:
-        path = Path(folds, fitter.roughly(1e-3, 25), None, executor)
-        chosen = yield from between(0.05, 0.6, path.searching([rank], 1))
+        paths, ends = [Path(folds, fitter.roughly(1e-3, 25), None, executor) for _ in range(tries)], []
+        for number, path in enumerate(paths):
+            span = np.interp([number, number + 1], [0, tries], [0.05, 0.6])
+            ends.append((yield from between(span[0], span[1], path.searching([rank], 1, number))))
+        chosen, path = min(zip(ends, paths, strict=True), key=lambda pair: pair[0].point.held_out_error)
         ridge, search, starts = chosen.point.ridge, path.record(chosen), [[model] for model in chosen.models]
     rough = fitter.roughly(1e-4, fitter.max_sweeps)
     jobs = [

@@ -54,14 +54,14 @@ class Path:
         self._executor = executor
         self._points: list[PathPoint] = []
 
-    def searching(self, ranks: Sequence[int], patience: int) -> Task[Candidate]:
+    def searching(self, ranks: Sequence[int], patience: int, start: int = 0) -> Task[Candidate]:
         """Grow the model until `patience` ranks in a row bring nothing, and keep the last that did."""
         ridge = (
             strong_ridge(self._fitter.for_starts(self._splits[0].problem))
             if self._given_ridge is None
             else self._given_ridge
         )
-        models = [self._fitter.start(split.problem, ranks[0], 0, ridge) for split in self._splits]
+        models = [self._fitter.start(split.problem, ranks[0], start, ridge) for split in self._splits]
         best, idle = None, 0
         for number, rank in enumerate(ranks):
             here = yield from self._lowering(models, rank, ridge, number / len(ranks), 1 if number else 3)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import math
-from numbers import Integral, Real
+from collections.abc import Iterable
+from numbers import Integral
 from typing import Literal, TypeAlias, get_args
 
 import msgspec
+import numpy as np
 
+from tcgui.engine.checks import require_finite, require_whole
 from tcgui.errors import InputError
 from tcgui.limits import MAX_RANK
 
@@ -40,15 +42,19 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     """Give outlying observations less weight."""
 
     def __post_init__(self) -> None:
+        for name in ("nonnegative", "scale_modes", "smooth"):
+            msgspec.structs.force_setattr(self, name, _modes(name, getattr(self, name)))
         if self.rank is not None:
-            _require_whole("rank", self.rank, 1, MAX_RANK)
-        _require_whole("seed", self.seed, 0, 2**63 - 1)
-        _require_whole("number of starts", self.starts, 1, 1000)
-        _require_whole("sweep limit", self.max_sweeps, 1, 10**7)
+            require_whole("rank", self.rank, 1, MAX_RANK)
+        require_whole("seed", self.seed, 0, 2**63 - 1)
+        require_whole("number of starts", self.starts, 1, 1000)
+        require_whole("sweep limit", self.max_sweeps, 1, 10**7)
         for name in ("ridge", "tolerance", "smoothness"):
-            _require_finite(name, getattr(self, name), least=0)
+            if getattr(self, name) is not None or name != "ridge":
+                require_finite(name, getattr(self, name), least=0)
         for name in ("minimum", "maximum"):
-            _require_finite(name, getattr(self, name))
+            if getattr(self, name) is not None:
+                require_finite(name, getattr(self, name))
         if self.minimum is not None and self.maximum is not None and self.minimum > self.maximum:
             raise InputError(f"The minimum, {self.minimum:g}, is above the maximum, {self.maximum:g}.")
         if self.transform not in (None, *get_args(Warp)):
@@ -59,12 +65,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         return self.rank is None
 
 
-def _require_whole(name: str, value: object, least: int, most: int) -> None:
-    if not isinstance(value, Integral) or isinstance(value, bool) or not least <= int(value) <= most:
-        raise InputError(f"The {name} must be a whole number from {least} to {most:,}, not {value!r}.")
-
-
-def _require_finite(name: str, value: object, least: float = -math.inf) -> None:
-    if value is not None and not (isinstance(value, Real) and math.isfinite(value) and float(value) >= least):
-        bound = f", {least:g} or more" if math.isfinite(least) else ""
-        raise InputError(f"The {name} must be a finite number{bound}, not {value!r}.")
+def _modes(name: str, value: object) -> object:
+    """One mode alone, or any collection of modes, becomes a tuple."""
+    if name == "nonnegative" and isinstance(value, bool | np.bool_):
+        return bool(value)
+    if name == "scale_modes" and value is None:
+        return None
+    modes = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+    if not all(isinstance(mode, Integral | str) and not isinstance(mode, bool) for mode in modes):
+        raise InputError(f"The setting {name} takes names or numbers of modes, not {value!r}.")
+    return tuple(mode if isinstance(mode, str) else int(mode) for mode in modes)

@@ -7,12 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import norm
 
 from tcgui.completion.depth import Depth
 from tcgui.completion.holdout import Fold, draw_folds, sample_holes
 from tcgui.completion.neighbourhood import Neighbourhood
-from tcgui.completion.records import Part
 from tcgui.completion.transform import Transform, TransformChoice
 from tcgui.completion.units import Units
 from tcgui.data.cells import Codes, Floats, Indices, Integers
@@ -27,9 +25,12 @@ class Held:
     values: Floats
     depth: Depth
 
+    def errors(self, predicted: Floats, units: Units) -> Floats:
+        """In standard deviations of the data, and small enough to square."""
+        return ((predicted - self.values) / units.spread[units.slice_of(self.cells)]).clip(-1e70, 1e70)
+
     def relative_error(self, predicted: Floats, units: Units) -> float:
-        errors = (predicted - self.values) / units.spread[units.slice_of(self.cells)]
-        return float(norm(errors)) / math.sqrt(len(errors))
+        return math.sqrt(np.mean(self.errors(predicted, units) ** 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,8 @@ class Split:
     test: Held
     problem: Problem
     ordered: tuple[int, ...]
-    baselines: tuple[Part, ...]
+    baselines: dict[str, Floats]
+    """What simple methods give for the test cells, by name."""
 
     @classmethod
     def of(cls, observations: Observations, fold: Fold) -> Split:
@@ -73,20 +75,16 @@ class Split:
 
 def _baselines(
     training: Observations, near: Neighbourhood, units: Units, tuning: Held, test: Held
-) -> tuple[Part, ...]:
+) -> dict[str, Floats]:
     """The mean, and interpolation along whichever mode does best on the tuning cells."""
 
-    def error(held: Held, mode: int | None) -> float:
+    def filled(held: Held, mode: int | None) -> Floats:
         mean = units.mean[units.slice_of(held.cells)]
         lines = mean if mode is None else near.interpolated(training.values, held.cells, mode)
-        return held.relative_error(np.where(np.isnan(lines), mean, lines), units)
+        return np.where(np.isnan(lines), mean, lines)
 
-    if len(test.values) == 0:
-        return ()
-    mode = min(range(training.ndim), key=lambda mode: error(tuning, mode))
-    return Part("Mean", 0.0, error(test, None)), Part(
-        f"Interpolation along {training.axes[mode].name}", 0.0, error(test, mode)
-    )
+    mode = min(range(training.ndim), key=lambda mode: tuning.relative_error(filled(tuning, mode), units))
+    return {"Mean": filled(test, None), f"Interpolation along {training.axes[mode].name}": filled(test, mode)}
 
 
 def held_out_splits(observations: Observations, seed: int) -> list[Split]:

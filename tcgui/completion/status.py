@@ -61,7 +61,7 @@ _MEANINGS = {
     Reason.TOO_DEEP: (Status.WEAK, "It lies deeper in a hole than any cell that was tested."),
     Reason.WIDE_INTERVAL: (Status.WEAK, "Its interval is wider than the usual range of the observations."),
     Reason.FAR_OUT: (Status.WEAK, "It lies far outside the range of the observations."),
-    Reason.THIN_SLICE: (Status.WEAK, "It lies in a slice with far fewer observations than the others."),
+    Reason.THIN_SLICE: (Status.WEAK, "It lies in a slice with very few observations."),
 }
 
 STATUS_OF_REASON = np.array([reason.status for reason in Reason], np.uint8)

@@ -212,3 +212,14 @@ def test_logarithms_suit_non_negative_factors(sensors):
 def test_a_range_that_the_data_contradict_is_refused(cube):
     with pytest.raises(InputError, match="27 of the 27 observations lie outside"):
         tcgui.complete(cube, settings=Settings(minimum=100))
+
+
+def test_a_value_near_the_largest_float_is_refused_with_its_place(cube):
+    cube[0, 1, 2] = -1.7e308
+    with pytest.raises(InputError, match=r"mode 2 = 2.*declare it missing"):
+        tcgui.complete(cube)
+
+
+def test_one_mode_may_be_given_alone():
+    settings = Settings(smooth="day", nonnegative=0, scale_modes=[1, 2])
+    assert (settings.smooth, settings.nonnegative, settings.scale_modes) == (("day",), (0,), (1, 2))

@@ -79,3 +79,29 @@ def test_a_fill_far_outside_the_observations_is_weak():
     given[3, 3] = np.nan
     result = tcgui.complete(given, rank=1, ridge=0)
     assert result.values[3, 3] == pytest.approx(1600) and result.reason[3, 3] == Reason.FAR_OUT
+
+
+def test_fills_no_better_than_the_mean_are_reported():
+    noise = np.random.default_rng(0).normal(size=(20, 20, 20))
+    result = tcgui.complete(np.where(np.random.default_rng(1).random(noise.shape) < 0.3, np.nan, noise))
+    assert "baseline-better" in {finding.name for finding in result.findings}
+
+
+def test_a_thin_slice_is_weak(low_rank):
+    truth, given = low_rank((12, 12, 12), 1, 0.01, 0.2)
+    given[0] = np.where(np.eye(12), truth[0], np.nan)
+    assert (tcgui.complete(given, rank=1).status[0] != Status.SUPPORTED).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_forecasts_from_a_few_whole_series_are_covered_or_weak(seed):
+    rng, time = np.random.default_rng(seed), np.linspace(0, 6, 30)
+    truth = np.einsum(
+        "ir,rj,kr->ijk", rng.uniform(0.5, 2, (12, 2)), [np.sin(time), 1 + time], rng.uniform(0.5, 2, (4, 2))
+    )
+    truth += 0.01 * truth.std() * rng.standard_normal(truth.shape)
+    given = truth.copy()
+    given[3:, 15:] = np.nan
+    result = tcgui.complete(given)
+    misled = (result.status == Status.SUPPORTED) & ((truth < result.lower) | (truth > result.upper))
+    assert misled[3:, 15:].mean() < 0.25

@@ -21,6 +21,7 @@ from tcgui.progress import Task
 
 _NOTHING_TO_REFINE = 1e-4
 _MINOR_SHARE = 0.5
+_ABOUT_THE_CP_FILLS = {"starts-disagree", "concentrated-factors", "empty-model"}
 _MOST_CELLS = 20_000_000
 _ALWAYS_CELLS = 200_000
 _LEAST_DENSITY = 0.005
@@ -57,7 +58,7 @@ def refining(result: Result, attempts: Sequence[Attempt], executor: Executor | N
     result = replace(result, fills=fills, plain_fills=result.fills)
     if result.cp_share < _MINOR_SHARE:
         findings = [
-            replace(finding, severity=Severity.NOTE) if finding.name == "starts-disagree" else finding
+            replace(finding, severity=Severity.NOTE) if finding.name in _ABOUT_THE_CP_FILLS else finding
             for finding in findings
         ]
     return replace(result, findings=warnings_first(findings))
