@@ -11,6 +11,7 @@ MAX_MODES = 8
 MAX_MODE_LENGTH = 100_000_000
 MAX_ENTRIES = 1_000_000_000
 MAX_RANK = 256
+MAX_VALUE = 1e200
 
 
 def readable_size(size: float) -> str:
