@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcgui.data.axis import Attributes, Axis
+from tcgui.data.grid import Grid
 from tcgui.errors import InputError
 from tcgui.limits import require_memory
 
@@ -24,11 +25,16 @@ _STORAGE_ATTRIBUTES = frozenset({
 
 
 def details_of(array: xr.DataArray) -> dict[str, Any]:
-    """The axes, name and attributes, as keywords for `Observations`."""
+    """The axes, name, attributes and further coordinates, as keywords for `Observations`."""
     return {
         "axes": tuple(_axis(array, dimension) for dimension in array.dims),
         "name": "value" if array.name is None else str(array.name),
         "attributes": plain_attributes(array.attrs),
+        "grids": tuple(
+            Grid(str(name), array.get_axis_num(grid.dims), grid.to_numpy(), plain_attributes(grid.attrs))
+            for name, grid in array.coords.items()
+            if grid.ndim != 1 and grid.dtype.kind in "iuf"
+        ),
     }
 
 

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 from tcgui.data.axis import Axis
 from tcgui.data.cells import Indices, Integers
+from tcgui.data.grid import Grid
 from tcgui.data.observations import Observations
 from tcgui.data.region import IndexSet, Region
+
+_Part = TypeVar("_Part", IndexSet, Grid)
 
 
 def remapped(observations: Observations, mode: int, axes: Sequence[Axis], places: Indices) -> Observations:
@@ -19,8 +23,14 @@ def remapped(observations: Observations, mode: int, axes: Sequence[Axis], places
     indices, kept = _moved(observations.indices, mode, places)
     all_axes = (*observations.axes[:mode], *axes, *observations.axes[mode + 1 :])
     regions = (Region(tuple(_moved_set(s, mode, places) for s in old.sets)) for old in observations.excluded)
+    grids = (
+        replace(grid, modes=tuple(old + (len(axes) - 1) * (old > mode) for old in grid.modes))
+        for grid in observations.grids
+        if mode not in grid.modes
+    )
     return replace(
         observations,
+        grids=tuple(grids),
         indices=indices,
         values=observations.values[kept],
         shape=tuple(axis.size for axis in all_axes),
@@ -33,12 +43,14 @@ def taken(observations: Observations, mode: int, kept: Integers) -> Observations
     """Only the `kept` indices of a mode, in that order."""
     places = np.full((observations.shape[mode], 1), -1)
     places[kept, 0] = np.arange(len(kept))
-    return remapped(observations, mode, [observations.axes[mode].take(kept)], places)
+    moved = remapped(observations, mode, [observations.axes[mode].take(kept)], places)
+    grids = tuple(grid.take(mode, kept) for grid in observations.grids)
+    return replace(moved, grids=grids) if grids else moved
 
 
 def transposed(observations: Observations, order: Sequence[int]) -> Observations:
-    def renumbered(index_set: IndexSet) -> IndexSet:
-        return replace(index_set, modes=tuple(order.index(mode) for mode in index_set.modes))
+    def renumbered(part: _Part) -> _Part:
+        return replace(part, modes=tuple(order.index(mode) for mode in part.modes))
 
     return replace(
         observations,
@@ -46,6 +58,7 @@ def transposed(observations: Observations, order: Sequence[int]) -> Observations
         shape=tuple(observations.shape[mode] for mode in order),
         axes=tuple(observations.axes[mode] for mode in order),
         excluded=tuple(Region(tuple(map(renumbered, region.sets))) for region in observations.excluded),
+        grids=tuple(map(renumbered, observations.grids)),
     )
 
 

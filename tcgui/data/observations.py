@@ -27,6 +27,7 @@ from tcgui.data.cells import (
     find_keys,
     shape_text,
 )
+from tcgui.data.grid import Grid
 from tcgui.data.layout import TableLayout
 from tcgui.data.region import Region
 from tcgui.errors import InputError
@@ -49,6 +50,7 @@ class Observations:
     excluded: tuple[Region, ...] = ()
     """Cells that are not applicable: neither fitted nor filled."""
     layout: TableLayout | None = None
+    grids: tuple[Grid, ...] = ()
 
     def __post_init__(self) -> None:
         shape = checked_shape(self.shape)

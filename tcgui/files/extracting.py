@@ -7,7 +7,7 @@ import numpy as np
 from tcgui.data.axis import Attributes
 from tcgui.data.cells import Floats, Indices, Shape, cell_keys, checked_indices
 from tcgui.data.edits import DropIndices
-from tcgui.data.labelled import plain_attributes, text_attribute
+from tcgui.data.labelled import plain_attributes
 from tcgui.data.layout import RepeatRule
 from tcgui.data.naming import listing
 from tcgui.data.observations import Observations
@@ -15,7 +15,7 @@ from tcgui.data.repeats import combined, repeat_question, sorted_keys
 from tcgui.files.archive import Archive, beside
 from tcgui.files.blocks import EXPORT_NOTE
 from tcgui.files.conventions import decoded_values, value_attributes
-from tcgui.files.labels import axes_of, real_name, vectors_for
+from tcgui.files.labels import axes_of, grids_of, real_name, vectors_for
 from tcgui.files.masks import apply_mask
 from tcgui.files.options import ReadOptions
 from tcgui.files.own_exports import FILE_OWNER, OWNER_MARK, recorded_modes
@@ -35,11 +35,14 @@ def extracting(archive: Archive, options: ReadOptions) -> Task[Source]:
     yield Progress("Finding the observed cells", 0.5)
     axes, attributes = axes_of(archive, path), _attributes(archive, path)
     name = real_name(archive, path).replace(_UNNAMED, "value")
+    grids = grids_of(archive, path)
     if variable.cells is None:
-        observations = Observations.from_array(values, axes=axes, name=name, attributes=attributes)
+        observations = Observations.from_array(
+            values, axes=axes, name=name, attributes=attributes, grids=grids
+        )
     else:
         entries = _distinct(variable.cells(), values, variable.shape, options.repeated)
-        observations = Observations(*entries, variable.shape, axes, name, attributes)
+        observations = Observations(*entries, variable.shape, axes, name, attributes, grids=grids)
     choice_notes = () if options.variable else _choice_notes(archive, path)
     export_notes = (EXPORT_NOTE,) if recorded_modes(variable) else ()
     return Source(
@@ -51,7 +54,6 @@ def extracting(archive: Archive, options: ReadOptions) -> Task[Source]:
             *variable.notes,
             *value_notes,
             *mask_notes,
-            *_grid_notes(archive, path),
         ),
         vectors=vectors_for(archive, path),
     )
@@ -104,13 +106,6 @@ def _choice_notes(archive: Archive, path: str) -> tuple[str, ...]:
         if other != path and (variable.problem or _has_two_long_modes(variable.shape))
     ]
     return (f"Read {titled(archive, path)}. The file also holds {listing(others)}.",) if others else ()
-
-
-def _grid_notes(archive: Archive, path: str) -> tuple[str, ...]:
-    named = text_attribute(archive.variables[path].attributes, "coordinates").split()
-    found = {name: archive.variables.get(beside(path, name)) for name in named}
-    grids = [name for name, variable in found.items() if variable and _has_two_long_modes(variable.shape)]
-    return (f"Coordinates that span several modes are not kept: {listing(grids)}.",) if grids else ()
 
 
 def _has_two_long_modes(shape: tuple[int, ...]) -> bool:

@@ -10,9 +10,10 @@ from typing import Any
 from numpy.typing import NDArray
 
 from tcgui.data.axis import Axis
-from tcgui.data.labelled import labelled_axis, plain_labels, text_attribute
+from tcgui.data.grid import Grid
+from tcgui.data.labelled import labelled_axis, plain_attributes, plain_labels, text_attribute
 from tcgui.files.archive import Archive, Variable, beside
-from tcgui.files.conventions import decoded_labels
+from tcgui.files.conventions import decoded_labels, decoded_values, value_attributes
 from tcgui.files.own_exports import recorded_modes
 
 _MOST_VECTORS = 200
@@ -31,6 +32,21 @@ def axes_of(archive: Archive, path: str) -> tuple[Axis, ...]:
             axis = replace(axis, name=f"{axis.name} {mode}")
         axes.append(axis)
     return tuple(axes)
+
+
+def grids_of(archive: Archive, path: str) -> tuple[Grid, ...]:
+    """The numeric coordinates that span several modes, or none."""
+    tensor, grids = archive.variables[path], []
+    for other in _coordinates(archive, path):
+        found = archive.variables[other]
+        modes = tuple(tensor.dimensions.index(name) for name in found.dimensions if name in tensor.dimensions)
+        fits = (
+            found.shape == tuple(tensor.shape[mode] for mode in modes) and len(set(modes)) == len(modes) != 1
+        )
+        if fits and not found.problem and found.dtype.kind in "iuf":
+            values, attributes = decoded_values(found)[0], plain_attributes(value_attributes(found))
+            grids.append(Grid(real_name(archive, other), modes, values, attributes))
+    return tuple(grids)
 
 
 def vectors_for(archive: Archive, path: str) -> dict[str, NDArray[Any]]:
@@ -58,7 +74,7 @@ def _axis(archive: Archive, path: str, mode: int, dimension: str) -> Axis:
         return other != path and other in archive.variables and _is_vector(archive.variables[other], size)
 
     scales = list(filter(fits, variable.scales.get(mode, (beside(path, dimension),))))
-    named = (beside(path, other) for other in text_attribute(variable.attributes, "coordinates").split())
+    named = _coordinates(archive, path)
     along = [other for other in filter(fits, named) if archive.variables[other].dimensions == (dimension,)]
     annotations = {
         real_name(archive, other): _labels(archive.variables[other])
@@ -68,6 +84,11 @@ def _axis(archive: Archive, path: str, mode: int, dimension: str) -> Axis:
     if not scales:
         return Axis(name, size, annotations=annotations)
     return labelled_axis(name, *decoded_labels(archive.variables[scales[0]]), annotations)
+
+
+def _coordinates(archive: Archive, path: str) -> list[str]:
+    names = text_attribute(archive.variables[path].attributes, "coordinates").split()
+    return [other for name in names if (other := beside(path, name)) != path and other in archive.variables]
 
 
 def _is_vector(variable: Variable, length: int) -> bool:

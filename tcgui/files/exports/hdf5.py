@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def writing(result: Result, path: Path, cells: Choice) -> Task[None]:
-    plan = planned(result, cells, Dialect(_netcdf_name, as_counts))
+    plan = planned(result, cells, Dialect(_netcdf_name, as_counts, holds_grids=True))
     with hdf5_stream(path) as stream, h5netcdf.File(stream, "w") as file:
         file.dimensions = {name: mode.size for name, mode in plan.modes.items()}
         _annotate(file, plan.attributes)

@@ -39,6 +39,7 @@ class Dialect:
     encoded: Callable[[Variable], Variable] = lambda labels: labels
     """Labels in a type that it has."""
     first_index: int = 0
+    holds_grids: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +83,12 @@ def planned(result: Result, cells: Choice, dialect: Dialect) -> Plan:
         for dimension, axis in axes.items()
         for name, vector in _vectors(dimension, axis, free)
     }
+    for grid in observations.grids if dialect.holds_grids else ():
+        spanned = tuple(list(axes)[mode] for mode in grid.modes)
+        attributes = exported_attributes(grid.attributes)
+        labels[free("_".join(grid.name.split()))] = Variable.of(
+            grid.values, dimensions=spanned, attributes=attributes
+        )
     own: dict[str, Any] = dict(observations.attributes)
     of_file = _taken_out(own, FILE_OWNER) | {"tcgui_method": result.method}
     shared: dict[str, Any] = {}

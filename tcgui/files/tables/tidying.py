@@ -51,7 +51,7 @@ def tidied(table: Table, decisions: Decisions, caption: str = "") -> Table:
 def _with_block_names(table: Table, headers: Flags, first: str, decisions: Decisions) -> tuple[Table, Flags]:
     """Blocks under captions of their own make a mode. Also gives the rows of headers and captions."""
     rows = np.flatnonzero(headers) - 1
-    captions = [first, *(table.columns[0].text(max(row, 0)) for row in rows)]
+    captions = [first, *(table.columns[0].text(row) for row in rows.clip(0).tolist())]
     are_alone = rows[0] >= 0 and all(column.holds("")[rows].all() for column in table.columns[1:])
     if not are_alone:
         return table, headers
