@@ -6,7 +6,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -16,6 +16,7 @@ from tcgui.completion.jobs import running_together
 from tcgui.completion.records import PathPoint, Search
 from tcgui.completion.scoring import balanced_error
 from tcgui.completion.split import FittedSplit
+from tcgui.diagnostics.scaled_fit import effective_rank
 from tcgui.engine.model import CPModel, Sweep
 from tcgui.engine.problem import Problem
 from tcgui.engine.starts import grown
@@ -70,10 +71,23 @@ class Path:
             if idle == patience or best.point.held_out_error < _EXACT:
                 break
         assert best is not None
-        return best
+        return best if len(ranks) == 1 else self._pruned(best)
 
     def record(self, chosen: Candidate | None = None) -> Search:
         return Search(tuple(self._points), None if chosen is None else self._points.index(chosen.point))
+
+    def _pruned(self, candidate: Candidate) -> Candidate:
+        """Without the components that the ridge has removed in every fold."""
+        rank = max(map(effective_rank, candidate.models))
+        if rank == candidate.point.rank:
+            return candidate
+        self._points.append(replace(candidate.point, rank=rank))
+        strongest = [np.argsort(-model.weights)[:rank] for model in candidate.models]
+        models = (
+            CPModel(tuple(factor.take(kept, axis=1) for factor in model.factors))
+            for model, kept in zip(candidate.models, strongest, strict=True)
+        )
+        return Candidate(self._points[-1], tuple(models))
 
     def _lowering(
         self, models: Sequence[CPModel], rank: int, ridge: float, fraction: float, patience: int
