@@ -56,7 +56,7 @@ def without_summary_columns(values: Sequence[Column]) -> list[Column]:
 
 def _agrees(stated: Floats, parts: Floats, caption: re.Match[str]) -> Flags:
     """A total may be of numbers that were rounded. A mean must be exact: a measured one would come close."""
-    stated, total = np.nan_to_num(stated), np.nansum(parts, axis=0)
+    stated, total = np.nan_to_num(stated).clip(-1e300, 1e300), np.nansum(parts.clip(-1e300, 1e300), axis=0)
     if not caption["mean"]:
         return np.asarray(np.isclose(total, stated, rtol=0.01))
     mean = total / np.maximum(np.count_nonzero(~np.isnan(parts), axis=0), 1)

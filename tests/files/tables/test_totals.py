@@ -35,3 +35,8 @@ def test_a_pivot_table_loses_its_subtotals_and_says_so(read, notes):
 )
 def test_measurements_that_are_named_like_summaries_stay(read, content, shape):
     assert read(content).shape == shape
+
+
+@pytest.mark.filterwarnings("error")
+def test_checking_a_total_does_not_overflow(read):
+    assert read("shop,p,q\na,1e308,1\nb,1e308,2\nTotal,5,3\n").shape == (2, 2)
