@@ -12,11 +12,16 @@ from tcgui.completion.records import Part, Validation
 from tcgui.completion.settings import Settings
 from tcgui.completion.transform import Transform
 from tcgui.completion.units import Units
-from tcgui.data.cells import Codes, Floats, Indices
+from tcgui.data.cells import Codes, Flags, Floats, Indices
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
 
 CP_PART = "CP model"
+
+
+def is_far_out(values: Floats, least: Floats, most: Floats) -> Flags:
+    """More than two ranges outside the range."""
+    return np.asarray((np.abs(values - np.clip(values, least, most)) > 2 * (most - least)) & (most > least))
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +31,8 @@ class Refinement:
     estimates: Floats | None = None
     disagreement: Floats | None = None
     """How far apart the parts are."""
+    far_out: Flags | None = None
+    """The estimates that lie far outside all the observations of a well-observed fibre through them."""
     model: CPModel | None = None
 
     def at(self, cells: Indices) -> tuple[Floats, Floats | None]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcgui.completion.fills import CP_PART, Estimates, Fills
+from tcgui.completion.fills import CP_PART, Estimates, Fills, is_far_out
 from tcgui.completion.neighbourhood import Neighbourhood
 from tcgui.completion.records import Fit, Part, Search, Validation
 from tcgui.completion.settings import Settings
@@ -35,8 +35,6 @@ from tcgui.limits import require_memory
 from tcgui.progress import check_cancelled
 
 _CELLS_AT_ONCE = 1 << 15
-_FAR = 2.0
-"""Ranges of the observations."""
 # Without intervals, starts disagree where they differ by this share of the data's spread.
 _DISAGREEMENT_WITHOUT_INTERVAL = 0.1
 
@@ -178,9 +176,10 @@ class Result:
         doubts = {
             Reason.STARTS_DISAGREE: self._disputed(cells, upper - lower),
             Reason.WIDE_INTERVAL: (upper - lower > usual) & (usual > 0),
-            Reason.FAR_OUT: (np.abs(values - values.clip(least, most)) > _FAR * (most - least))
-            & (most > least),
+            Reason.FAR_OUT: is_far_out(values, least, most),
         }
+        if fills.refinement is not None and fills.refinement.far_out is not None:
+            doubts[Reason.FAR_OUT] |= fills.refinement.far_out[*cells.T]
         return values, lower, upper, self.verdict.reasons(cells, self.observations, depth, doubts)
 
     def _disputed(self, cells: Indices, width: Floats) -> Flags:

@@ -60,7 +60,7 @@ _MEANINGS = {
     Reason.STARTS_DISAGREE: (Status.WEAK, "Equally good fits differ here by more than the interval."),
     Reason.TOO_DEEP: (Status.WEAK, "It lies deeper in a hole than any cell that was tested."),
     Reason.WIDE_INTERVAL: (Status.WEAK, "Its interval is wider than the usual range of the observations."),
-    Reason.FAR_OUT: (Status.WEAK, "It lies far outside the range of the observations."),
+    Reason.FAR_OUT: (Status.WEAK, "It lies far outside the range of the observations, or of its series."),
     Reason.THIN_SLICE: (Status.WEAK, "It lies in a slice with very few observations."),
 }
 

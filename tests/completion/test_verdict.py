@@ -105,3 +105,15 @@ def test_forecasts_from_a_few_whole_series_are_covered_or_weak(seed):
     result = tcgui.complete(given)
     misled = (result.status == Status.SUPPORTED) & ((truth < result.lower) | (truth > result.upper))
     assert misled[3:, 15:].mean() < 0.25
+
+
+def test_a_blended_fill_far_outside_its_own_series_is_weak():
+    rng = np.random.default_rng(0)
+    days = np.r_[rng.uniform(1, 1.1, 39), 3]
+    given = np.einsum("i,j,k", np.geomspace(1, 30, 12), days, rng.uniform(1, 2, 6)) * rng.normal(
+        1, 0.01, (12, 40, 6)
+    )
+    given[rng.random(given.shape) < 0.1] = np.nan
+    given[2, -1] = np.nan
+    result = tcgui.complete(given)
+    assert (result.status[2, -1] == Status.WEAK).all() and (result.reason[:, :-1] != Reason.FAR_OUT).all()

@@ -10,6 +10,7 @@ from itertools import islice
 import numpy as np
 
 from tcgui.completion.depth import KINDS, hole_kinds
+from tcgui.completion.fills import is_far_out
 from tcgui.completion.neighbourhood import Neighbourhood
 from tcgui.completion.refinement.covariance import Covariance
 from tcgui.completion.refinement.kriging import Holes, Kriged, first_covariance, kriging
@@ -26,6 +27,7 @@ _NOISE_POOLING = 30.0
 _ROW_SPREAD = 0.3
 _DRAWS_AT_ONCE = 8
 _UNEVEN = 0.4
+_AMPLE_FIBRE = 20
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,16 @@ class Canvas:
         tensor = otherwise.copy()
         tensor[self.missing] = np.where(np.isnan(lines), otherwise[self.missing], lines)
         return tensor
+
+    def far_out(self, estimates: Floats) -> Flags:
+        known, far = np.full(self.missing.shape, np.nan), np.zeros_like(self.missing)
+        known.ravel()[self.observations.keys] = self.problem.values
+        for mode in range(known.ndim):
+            check_cancelled()
+            least, most = (end.reduce(known, mode, keepdims=True) for end in (np.fmin, np.fmax))
+            ample = (~self.missing).sum(mode, keepdims=True) >= _AMPLE_FIBRE
+            far |= ample & is_far_out(estimates, least, most)
+        return far
 
     def sampled(self, start: int | Draw, skipped: int, kept: int) -> tuple[Floats, Draw]:
         """The average of CP models drawn from their posterior, from a rank or an earlier draw."""

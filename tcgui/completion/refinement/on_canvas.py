@@ -84,10 +84,12 @@ def refining_on_canvas(
     final, _ = yield from between(0.7, 0.8, _sketching(whole, draws[0], _FINAL_DRAWS))
     task = whole.kriging(kriged[0].mean, kriged[0].covariance, _FINAL_ROUNDS)
     final[KRIGED_PART] = (yield from between(0.8, 1, task)).mean
+    refinement = _blended(blend, final, whole)
+    assert refinement.estimates is not None
     blended = [_blended(blend, parts, canvas) for parts, canvas in zip(tried, canvases, strict=True)]
     return Refined(
         [replace(attempt, refinement=own) for attempt, own in zip(attempts, blended, strict=True)],
-        _blended(blend, final, whole),
+        replace(refinement, far_out=whole.far_out(refinement.estimates)),
         described(blend, folds[0], estimate),
     )
 
