@@ -83,6 +83,7 @@ def test_unsaved_work_is_offered_back_after_a_crash_and_only_then(run, holey_fil
         os.kill(os.getpid(), 9)
     """
     recover = """
+        assert "as it was on" in user.message
         user.click("Recover")
         print(user.document.observations.axes[0].name, user.document.modified)
         user.menu("File", "Quit")

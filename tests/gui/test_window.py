@@ -29,6 +29,7 @@ def test_open_complete_save_reopen_export(user, holey_file, tmp_path, pixels):
     assert not user.window.isWindowModified()
     user.menu("File", "Close dataset")
     user.open(tmp_path / "work.tcgui")
+    assert user.window.status.message.text() == "Opened work.tcgui: holey.h5."
     user.document.select(selected)
     user.tab("Result")
     np.testing.assert_array_equal(pixels(user.view), drawn)

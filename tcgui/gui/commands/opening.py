@@ -187,5 +187,6 @@ class Opening(QObject):
 
     def _adopt_project(self, path: Path, added: list[OpenDataset]) -> None:
         files.remember_file(path)
+        self._jobs.announced.emit(f"Opened {path.name}: {listing([each.dataset.name for each in added])}.")
         if added == self._document.opened:
             self.project_opened.emit(path)

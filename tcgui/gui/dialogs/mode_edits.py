@@ -134,6 +134,10 @@ class FoldDialog(EditDialog):
             return FoldMode(name, self.period.value())
         return FoldMode(name, calendar, cast("RepeatRule | None", self.repeated.value))
 
+    def modes_to_preview(self) -> tuple[int, int]:
+        """The first two of the new modes, in which a right period lines the holes up."""
+        return self.mode.currentIndex(), self.mode.currentIndex() + 1
+
     def _follow_mode(self) -> None:
         axis = self.axis_of(self.mode)
         self.period.setMaximum(max(2, axis.size - 1))

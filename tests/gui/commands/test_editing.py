@@ -70,6 +70,8 @@ def drop(user):
 
 def fold(user):
     user.spin("Period", 3)
+    settle()
+    assert user.dialog.preview.map.shape == (2, 3), "The preview shows the new modes."
     return lambda data: np.array_equal(data.to_array(), VALUES.reshape(4, 5, 2, 3))
 
 

@@ -219,3 +219,10 @@ def test_no_error_is_given_in_mixed_units(user):
     settle()
     scores = user.reads(user.window.model)
     assert "Relative error" in scores and "Held-out error" not in scores
+
+
+def test_completing_data_without_holes_says_so(user, tmp_path):
+    np.save(tmp_path / "whole.npy", np.outer(np.arange(1.0, 7), np.arange(1.0, 6)))
+    user.open(tmp_path / "whole.npy")
+    user.complete(rank=1)
+    assert "no holes to fill" in user.reads()

@@ -2,12 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 from tcgui.completion.comparing import result_match
 from tcgui.completion.settings import Settings
 from tcgui.data.edits import DropIndices
 from tcgui.gui.plots.colours import MISSING, series_colour
 from tcgui.gui.views.compare import CompareView
+from tcgui.gui.views.compare.runs import _families
 from tcgui.workflow.recipe import Recipe
 from tests.gui.plots.looking import area_pixels, cell_colour, click, has
 from tests.gui.user import settle
@@ -67,3 +69,9 @@ def test_starts_are_compared_and_a_lone_run_or_start_says_what_to_do(qtbot, docu
     assert "Complete again" in turn(view, "Fills").placeholder.text()
     document.set_runs(document.current, (run_of(traffic(), SIMPLER),))
     assert "more starts" in turn(view, "Starts").placeholder.text()
+
+
+def test_only_runs_that_differ_in_rank_alone_are_joined_by_a_line():
+    signed = structs.replace(SIMPLER, nonnegative=True)
+    every = structs.replace(SIMPLER, rank=2), signed, SIMPLER
+    assert _families(tuple(run_of(traffic(), each) for each in every), np.zeros(3, bool)) == [[2, 0], [1]]

@@ -59,11 +59,12 @@ class ResultView(PagedView):
         self._background.run(partial(_typical_fill, result), select)
 
     def summary_text(self) -> str:
-        live = self.document.live
-        early = live is not None and live.result is not None
-        return (
-            "A first result, which is still being improved. " if early else ""
-        ) + self.slices.result.method
+        result, report, live = self.slices.result, self.document.report, self.document.live
+        if live is not None and live.result is not None:
+            return f"A first result, which is still being improved. {result.method}"
+        if report is not None and not report.missing and result.observations is self.document.observations:
+            return f"The data have no holes to fill. Test me, in Pattern, makes some. {result.method}"
+        return result.method
 
     def redraw(self) -> None:
         super().redraw()
