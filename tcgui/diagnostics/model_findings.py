@@ -67,7 +67,7 @@ def _observations_per_parameter(fit: ScaledFit) -> Iterator[Finding]:
     if count < _AMPLE_A_PARAMETER * parameters and count < fit.cell_count:
         risk = "the fills lean on the ridge" if fit.ridge else "with no ridge, it can fit the noise"
         message = (
-            f"At rank {fit.rank} the model has {count / parameters:.2g} observations per parameter "
+            f"At rank {fit.rank} the model has {count / parameters:.2f} observations per parameter "
             f"({count:,} for {parameters:,}): {risk}."
         )
         is_loose = count < (1 if fit.ridge else _FEW_A_PARAMETER) * parameters
@@ -111,7 +111,7 @@ def _disagreement(fit: ScaledFit, rivals: Sequence[CPModel]) -> Iterator[Finding
             cell, observations = missing[in_holes.argmax()], fit.observations
             message = (
                 "Two starts fit the observations equally well, yet their fills differ by "
-                f"{apart / spread:.2g} standard deviations of the data, and much at "
+                f"{apart / spread:.0%} of the data's standard deviation. For an example, see "
                 f"{observations.describe(cell)}."
             )
             place = Place(View.RESULT, cell=tuple(cell.tolist()))

@@ -113,7 +113,7 @@ def _supported_rank(observations: Observations) -> Iterator[Finding]:
     if rank < _AMPLE_RANK:
         each = len(observations) / max(parameter_count(observations, 1), 1)
         limit = f"supports rank {rank} at most" if rank else "is too sparse even for rank one"
-        message = f"The pattern {limit}: a single component has {each:.2g} observations per parameter."
+        message = f"The pattern {limit}: a single component has {each:.1f} observations per parameter."
         yield Finding(
             "supported-rank", Severity.WARNING if each < 1.5 else Severity.NOTE, message, Place(View.PATTERN)
         )
