@@ -15,6 +15,7 @@ from tcgui.files.blocks import EXPORT_NOTE, FIELDS
 from tcgui.files.tables.column import Column, as_text
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.keys import coarsest_first, depends
+from tcgui.files.tables.profile import holds_numbers, numbers_are_labels
 from tcgui.files.tables.table import Table
 
 DESCRIPTION_KEY = b"tcgui"
@@ -76,7 +77,9 @@ def recognised(table: Table, decisions: Decisions) -> Table:
     if not leading or any(column.name in fields for column in leading):
         return table
     modes = list(leading)
-    for column in coarsest_first(leading):
+    # Of columns that say the same, a station's latitude and longitude give way to its name.
+    numbers = [column for column in leading[::-1] if holds_numbers(column) and not numbers_are_labels(column)]
+    for column in coarsest_first(list(dict.fromkeys([*numbers, *leading]))):
         others = [other for other in modes if other is not column]
         is_spare = len(others) + (len(values) > 1) >= 2 and len(column.coded) > 1
         if is_spare and any(depends(column.coded.codes, other.coded.codes) for other in others):

@@ -254,3 +254,11 @@ def test_the_dates_of_a_model_calendar_reopen(completed, tmp_path):
         completed(replace(tcgui.Observations.from_array(np.ones((12, 2))), axes=axes)), tmp_path / "out.csv"
     )
     assert tcgui.read(tmp_path / "out.csv").axes[0].texts.tolist() == days.tolist()
+
+
+def test_a_station_does_not_reopen_as_its_longitude(read, completed, tmp_path):
+    places = ("a,50.1,4.2", "b,51.3,5.5", "c,49.9,3.3")
+    body = "".join(f"{place},{day},{n + day}.5\n" for n, place in enumerate(places) for day in (1, 2, 3))
+    tcgui.write(completed(read(f"station,lat,lon,day,rain\n{body}")), tmp_path / "out.csv")
+    station = tcgui.read(tmp_path / "out.csv").axes[0]
+    assert (station.name, list(station.annotations)) == ("station", ["lat", "lon"])
