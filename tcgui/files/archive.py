@@ -98,7 +98,7 @@ def cause_of(error: Exception) -> str:
     if isinstance(error, PermissionError) and error.errno:
         return os.strerror(error.errno).lower()
     # These say only where a parser stumbled.
-    if isinstance(error, LookupError | TypeError | struct.error):
+    if isinstance(error, LookupError | TypeError | struct.error) or str(error).startswith("Unable to sync"):
         return "it is damaged or cut short"
     detail = " ".join(str(error).split())[:160].strip("'.") or type(error).__name__
     return f"it is damaged or cut short ({detail})"

@@ -81,7 +81,7 @@ def test_a_recipe_repeats_the_work_and_flags_override_it(command, array):
 def test_a_recipes_edits_are_made_or_named(command, refusal):
     edit = {"edit": "drop-indices", "mode": "mode 0", "labels": ["6"]}
     Path("r.json").write_text(json.dumps({"tcgui_recipe": 1, "edits": [edit], "settings": {"rank": 1}}))
-    assert "Drop mode 0 6" in command("complete in.npy --recipe r.json -o out.npy").out
+    assert "Drop mode 0 = 6" in command("complete in.npy --recipe r.json -o out.npy").out
     assert np.load("out.npy").shape == (6, 9, 8)
     assert "has no label '6'" in refusal("complete out.npy --recipe r.json -o again.npy")
 

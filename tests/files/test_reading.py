@@ -129,3 +129,9 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
 def test_an_array_is_no_result_to_write(tmp_path):
     with pytest.raises(InputError, match="Result of `complete`, not ndarray"):
         tcgui.write(np.ones((2, 3)), tmp_path / "out.npy")
+
+
+def test_a_truncated_file_shows_no_internals_of_hdf5(hourly):
+    hourly.write_bytes(hourly.read_bytes()[:3000])
+    with pytest.raises(InputError, match=r"damaged or cut short\.$"):
+        tcgui.read(hourly)

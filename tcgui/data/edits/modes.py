@@ -158,7 +158,8 @@ class DropIndices(BaseEdit, frozen=True):
     @property
     def description(self) -> str:
         why = ", which the file leaves out" if self.origin == "file-exclusions" else ""
-        return f"Drop {self.mode} {listing(self.labels)}{why}"
+        mode = f"{self.mode} =" if self.mode[-1:].isdigit() else self.mode
+        return f"Drop {mode} {listing(self.labels)}{why}"
 
 
 def _with_axis(observations: Observations, mode: str, **changes: Any) -> Observations:
