@@ -116,9 +116,11 @@ class Calibration:
         return cls(centre, slopes, levels, float(explained.min()), float(explained.max()) + 2)
 
     def widened_for(self, features: Floats, kinds: Codes, errors: Floats) -> Calibration:
-        """Wider by the one factor that would have covered these cells."""
-        factor = np.quantile(np.abs(errors) / self.half_width(features, kinds), COVERAGE)
-        return replace(self, levels=self.levels + math.log(max(factor, 1)))
+        """For each kind of hole among these cells, wider by the factor that would have covered them."""
+        shortfalls, levels = np.abs(errors) / self.half_width(features, kinds), self.levels.copy()
+        for kind in np.unique(kinds):
+            levels[kind] += math.log(max(np.quantile(shortfalls[kinds == kind], COVERAGE), 1))
+        return replace(self, levels=levels)
 
     def half_width(self, features: Floats, kinds: Codes) -> Floats:
         explained = np.clip((features - self.centre) @ self.slopes, self.least, self.most)

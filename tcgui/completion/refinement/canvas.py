@@ -14,7 +14,7 @@ from tcgui.completion.fills import is_far_out
 from tcgui.completion.neighbourhood import Neighbourhood
 from tcgui.completion.refinement.covariance import Covariance
 from tcgui.completion.refinement.kriging import Holes, Kriged, first_covariance, kriging
-from tcgui.completion.refinement.multilinear import expanded
+from tcgui.completion.refinement.multilinear import Dense, expanded
 from tcgui.data.cells import Codes, Flags, Floats, Indices
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
@@ -96,7 +96,10 @@ class Canvas:
             check_cancelled()
             least, most = (end.reduce(known, mode, keepdims=True) for end in (np.fmin, np.fmax))
             ample = (~self.missing).sum(mode, keepdims=True) >= _AMPLE_FIBRE
-            far |= ample & is_far_out(estimates, least, most)
+            far |= ample & self.missing & is_far_out(estimates, least, most)
+        # The fills of a lost fibre all rest on the same inference.
+        for mode in range(known.ndim):
+            far = far | (far & self.missing.all(mode, keepdims=True)).any(mode, keepdims=True)
         return far
 
     def sampled(self, start: int | Draw, skipped: int, kept: int) -> tuple[Floats, Draw]:
@@ -122,16 +125,30 @@ class Canvas:
         filled = ((tensor[block] - self.level.offset) / self.level.size).astype(np.float32)
         check_cancelled()
         holes = Holes(self.missing[block])
-        if isinstance(known, Draw):
-            levels = [noise[indices] for noise, indices in zip(known.slice_noise, occupied, strict=True)]
-            noise = known.noise * expanded([level[:, None] for level in levels]) * holes.missing
-            noisy = filled + noise.astype(np.float32) * rng.standard_normal(filled.shape, np.float32)
-            # Along an ordered mode, scales that differ by chance would make a smooth series rough.
-            levels = [
-                level ** (mode not in self.ordered or np.log(level).std() > _UNEVEN)
-                for mode, level in enumerate(levels)
-            ]
-            known = first_covariance(noisy, holes, levels)
-        kriged = yield from kriging(filled, holes, known, rounds, rng)
+        try:
+            covariance = (
+                self._first_covariance(filled, holes, known, rng) if isinstance(known, Draw) else known
+            )
+            kriged = yield from kriging(filled, holes, covariance, rounds, rng)
+        except (FloatingPointError, np.linalg.LinAlgError):
+            # Data that are nearly all one value have variances beyond single precision.
+            return Kriged(rough, None)
         tensor[block] = kriged.mean.astype(np.float64) * self.level.size + self.level.offset
         return replace(kriged, mean=tensor)
+
+    def _first_covariance(
+        self, filled: Dense, holes: Holes, draw: Draw, rng: np.random.Generator
+    ) -> Covariance:
+        levels = [
+            noise[counts > 0]
+            for noise, counts in zip(draw.slice_noise, self.observations.counts, strict=True)
+        ]
+        noise = draw.noise * expanded([level[:, None] for level in levels]) * holes.missing
+        noisy = filled + noise.astype(np.float32) * rng.standard_normal(filled.shape, np.float32)
+        # Along an ordered mode, scales that differ by chance would make a smooth series rough.
+        scaled = [
+            mode not in self.ordered or np.log(level).std() > _UNEVEN for mode, level in enumerate(levels)
+        ]
+        return first_covariance(
+            noisy, holes, [level**power for level, power in zip(levels, scaled, strict=True)]
+        )

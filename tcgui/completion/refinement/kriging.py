@@ -16,11 +16,14 @@ from tcgui.progress import Progress, Task
 _STEPS = 10
 _AVERAGED = 3
 
+_strictly = np.errstate(over="raise", invalid="raise", divide="raise")
+
 
 @dataclass(frozen=True, eq=False)
 class Kriged:
     mean: Dense
-    covariance: Covariance
+    covariance: Covariance | None
+    """None if learning it broke down."""
 
 
 class Holes:
@@ -41,6 +44,7 @@ class Holes:
         return np.moveaxis(tensor, self.mode, -1)
 
 
+@_strictly
 def first_covariance(rough: Dense, holes: Holes, slice_noise: Sequence[Dense]) -> Covariance:
     """`rough` must have noise in its holes, or it would seem smoother than the data are."""
     covariance = Covariance.first(rough, slice_noise)
@@ -59,18 +63,23 @@ def kriging(
     means: list[Dense] = []
     for number in range(rounds):
         yield Progress("Refining the fills", number / rounds)
-        solver = _Solver(covariance, holes)
-        starts = [(filled, covariance.analyse(filled))]
-        if number + 1 < rounds:
-            prior_draw = rng.standard_normal(filled.shape, np.float32) / np.sqrt(covariance.precisions)
-            starts.append((np.zeros_like(filled), prior_draw))
-        (filled, mean), *draws = map_blocks(solver.solved, starts)
+        filled, covariance = _round(filled, holes, covariance, rng if number + 1 < rounds else None)
         means = [*means[1 - _AVERAGED :], filled]
-        for _, coefficients in draws:
-            deviation = coefficients - prior_draw
-            covariance = covariance.fitted_to(mean**2 + deviation**2)
-            covariance = covariance.turned_to(mean + deviation, holes.observed)
     return Kriged(np.mean(means, axis=0), covariance)
+
+
+@_strictly
+def _round(
+    filled: Dense, holes: Holes, covariance: Covariance, rng: np.random.Generator | None
+) -> tuple[Dense, Covariance]:
+    """Without `rng`, it only finds the mean."""
+    solver, start = _Solver(covariance, holes), (filled, covariance.analyse(filled))
+    if rng is None:
+        return solver.solved(start)[0], covariance
+    prior_draw = rng.standard_normal(filled.shape, np.float32) / np.sqrt(covariance.precisions)
+    (filled, mean), (_, pulled) = map_blocks(solver.solved, [start, (np.zeros_like(filled), prior_draw)])
+    deviation = pulled - prior_draw
+    return filled, covariance.fitted_to(mean**2 + deviation**2).turned_to(mean + deviation, holes.observed)
 
 
 class _Solver:

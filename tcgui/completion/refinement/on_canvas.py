@@ -82,7 +82,7 @@ def refining_on_canvas(
 
     whole = canvas_of(observations, problem, model)
     final, _ = yield from between(0.7, 0.8, _sketching(whole, draws[0], _FINAL_DRAWS))
-    task = whole.kriging(kriged[0].mean, kriged[0].covariance, _FINAL_ROUNDS)
+    task = whole.kriging(kriged[0].mean, kriged[0].covariance or draws[0], _FINAL_ROUNDS)
     final[KRIGED_PART] = (yield from between(0.8, 1, task)).mean
     refinement = _blended(blend, final, whole)
     assert refinement.estimates is not None

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import tcgui
 from tcgui.completion.refinement.bases import CosineBasis, MatrixBasis, cosines
 from tcgui.completion.refinement.covariance import Covariance
 from tcgui.completion.refinement.kriging import Holes, kriging
@@ -27,3 +28,9 @@ def test_the_mean_is_that_of_the_dense_gaussian(by_fibres):
     mean = finish(kriging(tensor, Holes(missing), covariance, 1, rng)).mean
     assert mean[missing] == pytest.approx(expected, abs=1e-3)
     assert np.array_equal(mean[~missing], tensor[~missing])
+
+
+def test_a_breakdown_leaves_the_other_parts_to_fill(low_rank, monkeypatch):
+    monkeypatch.setattr(Covariance, "precisions", property(lambda self: np.float32(1e30) * np.float32(1e30)))
+    truth, given = low_rank((8, 8, 8), 1, 0.05, 0.3)
+    assert tcgui.complete(given).values == pytest.approx(truth, abs=0.5 * truth.std())
