@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+OUT_OF_MEMORY = "There is not enough free memory for this."
+
 
 class InputError(ValueError):
     """Bad data, a bad file or a bad setting. The message is one line that names the cause."""

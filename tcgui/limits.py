@@ -5,6 +5,7 @@ from __future__ import annotations
 import psutil
 
 from tcgui.errors import InputError
+from tcgui.wording import size_text
 
 MIN_MODES = 2
 MAX_MODES = 8
@@ -12,14 +13,6 @@ MAX_MODE_LENGTH = 100_000_000
 MAX_ENTRIES = 1_000_000_000
 MAX_RANK = 256
 MAX_VALUE = 1e200
-
-
-def readable_size(size: float) -> str:
-    for unit in ("bytes", "kB", "MB", "GB", "TB", "PB"):
-        if size < 999.5 or unit == "PB":
-            break
-        size /= 1000
-    return f"{size:.3g} {unit}"
 
 
 def free_memory() -> int:
@@ -30,5 +23,5 @@ def require_memory(size: float, purpose: str, advice: str = "") -> None:
     """Refuse `purpose` (a noun phrase) if it needs more bytes than are free."""
     free = free_memory()
     if size > free:
-        message = f"{purpose} needs {readable_size(size)} of memory, and {readable_size(free)} is free."
+        message = f"{purpose} needs {size_text(size)} of memory, and {size_text(free)} is free."
         raise InputError(f"{message} {advice}".strip())

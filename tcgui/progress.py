@@ -63,10 +63,14 @@ def finish(task: Task[T], report: Callable[[Progress], object] | None = None) ->
 
 def between(start: float, end: float, task: Task[T]) -> Task[T]:
     """Run `task` as the stretch from `start` to `end` of a longer one."""
+    return relayed(task, lambda each: replace(each, fraction=start + (end - start) * (each.fraction or 0.0)))
+
+
+def relayed(task: Task[T], change: Callable[[Progress], Progress]) -> Task[T]:
+    """Run `task`, and pass on each of its progress records changed."""
     try:
         while True:
-            progress = next(task)
-            yield replace(progress, fraction=start + (end - start) * (progress.fraction or 0.0))
+            yield change(next(task))
     except StopIteration as stop:
         result: T = stop.value
         return result

@@ -8,7 +8,7 @@ import io
 import sys
 from collections.abc import Sequence
 
-from tcgui.errors import AmbiguousInputError, InputError
+from tcgui.errors import OUT_OF_MEMORY, AmbiguousInputError, InputError
 from tcgui.progress import CancelledError
 
 BAD_INPUT = 2
@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         return _failed(str(error), BAD_INPUT)
     except MemoryError:
-        return _failed("There is not enough free memory for this.", BAD_INPUT)
+        return _failed(OUT_OF_MEMORY, BAD_INPUT)
     except (KeyboardInterrupt, CancelledError):
         return _failed("Interrupted.", INTERRUPTED)
 

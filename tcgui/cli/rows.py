@@ -8,6 +8,7 @@ from tcgui.cli.inputs import Input
 from tcgui.cli.reading_flags import DECLINING_FLAGS
 from tcgui.data.cells import shape_text
 from tcgui.diagnostics.finding import Finding
+from tcgui.wording import exact_text
 
 
 def data_rows(source: Input) -> Iterator[tuple[str, str]]:
@@ -24,5 +25,5 @@ def data_rows(source: Input) -> Iterator[tuple[str, str]]:
 def finding_rows(findings: Iterable[Finding]) -> Iterator[tuple[str, str]]:
     for finding in findings:
         code = finding.missing_code
-        declaring = "" if code is None else f" To declare it, use --missing {str(code).removesuffix('.0')}."
+        declaring = "" if code is None else f" To declare it, use --missing {exact_text(code)}."
         yield finding.severity.capitalize(), finding.message + declaring

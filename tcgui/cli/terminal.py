@@ -15,6 +15,7 @@ from typing import TypeVar
 
 from tcgui.errors import InputError
 from tcgui.progress import Progress, Task, cancellable, finish
+from tcgui.wording import printable
 
 T = TypeVar("T")
 
@@ -43,10 +44,8 @@ def show(rows: Iterable[tuple[str, str]]) -> None:
     width = min(shutil.get_terminal_size().columns, 110) if sys.stdout.isatty() else sys.maxsize
     lines = []
     for heading, text in rows:
-        # Labels come from files, and must not steer the terminal.
-        plain = "".join(letter if letter.isprintable() else " " for letter in text)
         first, later = heading.ljust(_HEADING_WIDTH), " " * _HEADING_WIDTH
-        lines += textwrap.wrap(plain, max(width, 40), initial_indent=first, subsequent_indent=later)
+        lines += textwrap.wrap(printable(text), max(width, 40), initial_indent=first, subsequent_indent=later)
     say("\n".join(lines))
 
 

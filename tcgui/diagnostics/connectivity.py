@@ -8,7 +8,7 @@ import numpy as np
 
 from tcgui.data.cells import Integers
 from tcgui.data.observations import Observations
-from tcgui.progress import check_cancelled
+from tcgui.progress import check_cancelled, checked_spans
 
 _LINKS_AT_ONCE = 1 << 19
 
@@ -51,8 +51,8 @@ def blocks_of(observations: Observations) -> Blocks:
 
 def link(roots: Integers, first: Integers, second: Integers) -> None:
     """Merge the groups of each pair of nodes. `roots` holds the lowest node of each node's group."""
-    for start in range(0, len(first), _LINKS_AT_ONCE):
-        one, other = first[start : start + _LINKS_AT_ONCE], second[start : start + _LINKS_AT_ONCE]
+    for span in checked_spans(len(first), _LINKS_AT_ONCE):
+        one, other = first[span], second[span]
         while True:
             check_cancelled()
             one, other = roots.take(one), roots.take(other)

@@ -5,8 +5,6 @@ The test is about the pattern, for generic factors, and it is local: it does not
 
 from __future__ import annotations
 
-from numbers import Integral
-
 import numpy as np
 
 from tcgui.data.cells import Flags, shape_text
@@ -16,9 +14,9 @@ from tcgui.diagnostics.fixedness import Determinacy, Fixedness
 from tcgui.diagnostics.null_space import free_motion
 from tcgui.diagnostics.reduction import contracted, core
 from tcgui.diagnostics.signs import sign_flips
-from tcgui.errors import InputError
+from tcgui.engine.checks import require_whole
 from tcgui.limits import MAX_RANK, require_memory
-from tcgui.progress import check_cancelled, spans
+from tcgui.progress import checked_spans
 
 _PATIENCE_WHEN_DECISIVE = 20
 _PATIENCE_WITH_A_CORNER = 0.2
@@ -56,15 +54,13 @@ def undetermined(observations: Observations, rank: int) -> Flags:
     """True at each missing cell that the Jacobian test shows a model of this rank to leave free."""
     if not isinstance(observations, Observations):
         observations = Observations.from_array(observations)
-    if not isinstance(rank, Integral) or isinstance(rank, bool) or not 1 <= rank <= MAX_RANK:
-        raise InputError(f"The rank must be a whole number from 1 to {MAX_RANK}, not {rank!r}.")
+    require_whole("rank", rank, 1, MAX_RANK)
     shape = observations.shape
     advice = "The result of complete gives the status of chosen cells."
     require_memory(observations.size, f"A flag for each of {shape_text(shape)} cells", advice)
     answer = determinacy(observations, int(rank), signs=False, decisive=True)
     free = np.empty(observations.size, np.bool_)
-    for span in spans(len(free), _CELLS_AT_ONCE):
-        check_cancelled()
+    for span in checked_spans(len(free), _CELLS_AT_ONCE):
         cells = np.transpose(np.unravel_index(np.arange(span.start, span.stop), shape))
         free[span] = answer.at(cells) == Fixedness.FREE
     free[observations.keys] = False

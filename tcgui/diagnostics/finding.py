@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -42,3 +42,13 @@ class Finding:
 
 def warnings_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted(findings, key=lambda finding: finding.severity is Severity.NOTE))
+
+
+def place_of(view: View, ndim: int, modes: tuple[int, ...], indices: dict[int, int]) -> Place:
+    return Place(view, modes, tuple(indices.get(mode) for mode in range(ndim)))
+
+
+def map_modes(shape: Sequence[int], mode: int) -> tuple[int, int]:
+    """The map on which a slice or fibre of `mode` shows best: against the longest other mode."""
+    other = max((other for other in range(len(shape)) if other != mode), key=shape.__getitem__)
+    return min(mode, other), max(mode, other)

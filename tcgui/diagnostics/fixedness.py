@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcgui.data.cells import Codes, Flags, Floats, Indices, Integers
+from tcgui.progress import checked_spans
 
 STILL = 1e-8
 """A cell that moves by less than this is fixed. Before the observations hold them, cells move by about 1."""
@@ -39,8 +40,8 @@ class Motion:
     def moves(self, cells: Indices) -> Flags:
         moved = np.all([flags[along] for flags, along in zip(self.loose, cells.T, strict=True)], axis=0)
         suspects, step = np.flatnonzero(moved), max(1, _NUMBERS_AT_ONCE // self.factors[0].shape[1])
-        for start in range(0, len(suspects), step):
-            chosen = suspects[start : start + step]
+        for span in checked_spans(len(suspects), step):
+            chosen = suspects[span]
             columns = cells[chosen].T
             factors = [factor.take(along, 0) for factor, along in zip(self.factors, columns, strict=True)]
             changes = [change.take(along, 0) for change, along in zip(self.changes, columns, strict=True)]

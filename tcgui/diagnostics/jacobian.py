@@ -10,7 +10,7 @@ from tcgui.engine.kernels.compiling import kernel, reads, writes
 from tcgui.engine.kernels.lanes import LANES, aligned_zeros, load, spread, spread_at, store, total
 from tcgui.engine.parallel import map_blocks
 from tcgui.engine.problem import Problem
-from tcgui.progress import check_cancelled, spans
+from tcgui.progress import checked_spans, spans
 
 _NUMBERS_AT_ONCE = 1 << 18
 _NUMBERS_BETWEEN_CHECKS = 1 << 22
@@ -37,8 +37,7 @@ class Jacobian:
     def pull(self, moves: Floats) -> Floats:
         """Jᵀ r."""
         gradient, scratch = aligned_zeros(*self._factors.shape), aligned_zeros(len(self._offsets), LANES)
-        for span in spans(len(moves), _NUMBERS_BETWEEN_CHECKS // self._factors.shape[1]):
-            check_cancelled()
+        for span in checked_spans(len(moves), _NUMBERS_BETWEEN_CHECKS // self._factors.shape[1]):
             _add_gradients(self._factors, self._indices[span], self._offsets, moves[span], scratch, gradient)
         return gradient
 

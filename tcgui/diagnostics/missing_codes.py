@@ -9,9 +9,9 @@ import numpy as np
 from tcgui.data.cells import Flags, Floats, Integers, cell_keys
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.applicable import other_modes
-from tcgui.diagnostics.finding import Finding, Severity, View
-from tcgui.diagnostics.wording import counted, map_modes, percent, place_of
+from tcgui.diagnostics.finding import Finding, Severity, View, map_modes, place_of
 from tcgui.progress import check_cancelled
+from tcgui.wording import counted, rough_share_text
 
 _NINES = [
     10.0**digits - last for digits in range(2, 11) for last in (1, 0.1, 0.01) if digits > 2 or last == 1
@@ -114,7 +114,7 @@ def _zero_fibres(observations: Observations) -> Iterator[Finding]:
     inside, mode, fibre_count, example = max(found, default=(0, 0, 0, 0))
     # Where zeros are common in the other fibres too, as on dry days, the all-zero ones are no surprise.
     if 2 * inside >= total and total - inside < 0.05 * (len(observations) - inside):
-        share = "All" if inside == total else f"{percent(inside / total)} of the"
+        share = "All" if inside == total else f"{rough_share_text(inside / total)} of the"
         message = (
             f"{share} {total:,} zeros lie in {counted(fibre_count, 'all-zero fibre')} along "
             f"{observations.axes[mode].name}: 0 may be a code for missing."

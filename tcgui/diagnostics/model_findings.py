@@ -10,12 +10,13 @@ from tcgui.data.cells import Floats, Indices, block_cells
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.component_findings import component_findings
 from tcgui.diagnostics.conditioning import SINGULAR
-from tcgui.diagnostics.finding import Finding, Place, Severity, View
+from tcgui.diagnostics.finding import Finding, Place, Severity, View, place_of
 from tcgui.diagnostics.scaled_fit import SAMPLED_CELLS, ScaledFit, root_mean_square
 from tcgui.diagnostics.support import parameter_count
-from tcgui.diagnostics.wording import counted, named, percent, place_of
+from tcgui.diagnostics.wording import named
 from tcgui.engine.model import CPModel, StopReason
 from tcgui.engine.parallel import one_blas_thread
+from tcgui.wording import counted, rough_share_text
 
 _ILL_CONDITIONED = 1e8
 _AMPLE_A_PARAMETER = 3.0
@@ -55,7 +56,9 @@ def _not_converged(fit: ScaledFit, objectives: Floats | None) -> Finding:
     message, is_settled = "The fit stopped at its sweep limit, before it converged.", False
     if objectives is not None and len(last := objectives[-_LAST_SWEEPS - 1 :]) > 1 and 0 < last[0] < np.inf:
         fall = max(float(1 - last[-1] / last[0]), 0.0)
-        message += f" The objective fell by {percent(fall)} in the last {counted(len(last) - 1, 'sweep')}."
+        message += (
+            f" The objective fell by {rough_share_text(fall)} in the last {counted(len(last) - 1, 'sweep')}."
+        )
         is_settled = fall < _STILL_FALLING
     if is_settled or fit.error < _NEARLY_EXACT * fit.typical_value:
         return Finding("not-converged", Severity.NOTE, message, Place(View.FIT))

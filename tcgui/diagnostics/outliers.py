@@ -7,8 +7,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from tcgui.data.observations import Observations
-from tcgui.diagnostics.finding import Finding, Severity, View
-from tcgui.diagnostics.wording import map_modes, place_of
+from tcgui.diagnostics.finding import Finding, Severity, View, map_modes, place_of
 
 _MOST_AT_AN_END = 4
 _FEWEST_OBSERVATIONS = 50

@@ -10,11 +10,12 @@ from tcgui.data.cells import Flags, Floats, Integers
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.applicable import applicable_count, other_modes
 from tcgui.diagnostics.connectivity import Blocks
-from tcgui.diagnostics.finding import Finding, Place, Severity, View
+from tcgui.diagnostics.finding import Finding, Place, Severity, View, map_modes, place_of
 from tcgui.diagnostics.holes import Holes
 from tcgui.diagnostics.lost import Lost
 from tcgui.diagnostics.support import parameter_count, supported_rank
-from tcgui.diagnostics.wording import counted, map_modes, named, percent, place_of
+from tcgui.diagnostics.wording import named
+from tcgui.wording import counted, rough_share_text
 
 _THIN_SHARE_OF_TYPICAL = 0.25
 _FEW_OBSERVATIONS = 10
@@ -98,10 +99,11 @@ def _never_observed(observations: Observations, lost: Lost) -> Finding:
 def _disconnected(observations: Observations, blocks: Blocks) -> Finding:
     second = {mode: np.flatnonzero(numbers == 1) for mode, numbers in enumerate(blocks.numbers)}
     mode, other, *_ = (mode for mode, indices in second.items() if len(indices))
+    largest = rough_share_text(blocks.sizes[0] / len(observations))
     message = (
         f"The observations form {len(blocks):,} disconnected blocks (one has "
         f"{named(observations.axes[mode], second[mode])}; the largest holds "
-        f"{percent(blocks.sizes[0] / len(observations))}): cells between blocks cannot be determined."
+        f"{largest}): cells between blocks cannot be determined."
     )
     cell = {mode: int(second[mode][0]), other: int(second[other][0])}
     place = place_of(View.PATTERN, observations.ndim, (mode, other), cell)

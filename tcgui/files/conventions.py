@@ -15,16 +15,8 @@ from tcgui.data.axis import Attributes
 from tcgui.data.cells import Flags, Floats
 from tcgui.data.labelled import plain_attributes, plain_labels, text_attribute
 from tcgui.files.archive import Variable, loaded
+from tcgui.files.times import as_times, without_rounding_errors
 
-TIME_UNITS = {
-    "D": "days",
-    "h": "hours",
-    "m": "minutes",
-    "s": "seconds",
-    "ms": "milliseconds",
-    "us": "microseconds",
-    "ns": "nanoseconds",
-}
 _FILL_ATTRIBUTES = frozenset({"fillvalue", "missingvalue", "nodata", "nodatavalue"})
 _PACKING = ("scale_factor", "add_offset", "_Unsigned")
 _RANGES = ("valid_range", "valid_min", "valid_max", "actual_range")
@@ -104,12 +96,12 @@ def decoded_labels(variable: Variable) -> tuple[NDArray[Any], dict[str, Any]]:
         if " since " in text_attribute(attributes, "units"):
             # Months since a date have no fixed length: they stay numbers, with their units.
             with suppress(ValueError, OverflowError):
-                labels = _without_rounding_errors(_decoded(labels, variable, ("units", "calendar")), labels)
+                labels = without_rounding_errors(_decoded(labels, variable, ("units", "calendar")), labels)
                 attributes = {
                     name: attributes[name] for name in attributes if name not in ("units", *_RANGES)
                 }
     if time_type := text_attribute(variable.attributes, "tcgui_time_type"):
-        labels = _as_times(labels, np.dtype(time_type), text_attribute(attributes, "units"))
+        labels = as_times(labels, np.dtype(time_type), text_attribute(attributes, "units"))
         attributes = {name: attributes[name] for name in attributes if name not in ("units", "dtype")}
     if labels.dtype.kind == "M":
         attributes.pop("calendar", None)
@@ -127,32 +119,6 @@ def with_joined_characters(variable: Variable) -> Variable:
 
     shape, dimensions = variable.shape[:-1], variable.dimensions[:-1]
     return replace(variable, shape=shape, dtype=np.dtype(str), load=load, dimensions=dimensions)
-
-
-def _without_rounding_errors(times: NDArray[Any], counts: NDArray[Any]) -> NDArray[Any]:
-    """Hours stored as fractions of a day miss the hour by the precision of those fractions."""
-    if counts.dtype.kind != "f" or times.dtype.kind != "M" or np.isnat(times).any() or not np.ptp(counts):
-        return times
-    second = np.timedelta64(1, "s")
-    slack = np.spacing(np.abs(counts).max()) * (np.ptp(times) / second) / np.ptp(counts)
-    for unit, half in (("m", 30 * second), ("s", np.timedelta64(500, "ms"))):
-        rounded = (times + half).astype(f"M8[{unit}]").astype("M8[s]")
-        is_close = (np.abs((rounded - times) / second) <= slack + 1e-9).all()
-        if is_close and len(np.unique(rounded)) == len(np.unique(times)):
-            return np.asarray(rounded)
-    return times
-
-
-def _as_times(labels: NDArray[Any], dtype: np.dtype[Any], units: str) -> NDArray[Any]:
-    """An export's times in the type that they had, unless they were changed and no longer fit it."""
-    if dtype.kind == "m":
-        labels = labels.astype(f"m8[{next(code for code, name in TIME_UNITS.items() if name == units)}]")
-    if dtype.kind not in "mM":
-        return labels
-    with warnings.catch_warnings(action="ignore"):
-        times = labels.astype(dtype)
-    fits = (times.astype(str) == labels) if labels.dtype.kind == "U" else (times == labels) | np.isnat(times)
-    return times if fits.all() else labels
 
 
 def _is_packed(variable: Variable) -> bool:

@@ -18,8 +18,8 @@ from tcgui.data.observations import Observations
 from tcgui.errors import InputError
 from tcgui.files.atomic import atomic_path
 from tcgui.files.blocks import cell_count, checked_choice
-from tcgui.limits import readable_size
 from tcgui.progress import Progress, Task, check_cancelled, finish
+from tcgui.wording import size_text
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
@@ -91,15 +91,15 @@ def require_exportable(
     """Refuse, stating its size, an export that the disk or the format cannot hold."""
     form, choice = export_format(path), checked_choice(observations, cells)
     size, folder = export_size(observations, path, choice), Path(path).absolute().parent
-    needs = f"Exporting the listed cells needs about {readable_size(size)}"
+    needs = f"Exporting the listed cells needs about {size_text(size)}"
     advice = ""
     if not isinstance(choice, np.ndarray):
-        needs = f"Exporting {shape_text(observations.shape)} cells needs about {readable_size(size)}"
+        needs = f"Exporting {shape_text(observations.shape)} cells needs about {size_text(size)}"
         advice = " Export a list of chosen cells instead."
         if observations.size > MAX_SCANNED_CELLS:
             raise InputError(f"{needs}, and is past the limit of {MAX_SCANNED_CELLS:,} cells.{advice}")
     if os.access(folder, os.W_OK) and size > (free := shutil.disk_usage(folder).free):
-        raise InputError(f"{needs}, and the disk has {readable_size(free)} free.{advice}")
+        raise InputError(f"{needs}, and the disk has {size_text(free)} free.{advice}")
     if form.check is not None:
         pkgutil.resolve_name(f"tcgui.files.{form.check}")(observations, choice)
 
@@ -120,7 +120,7 @@ def writing(
     choice = checked_choice(observations, cells)
     require_exportable(observations, path, choice)
     with atomic_path(path, overwrite) as draft:
-        yield Progress(f"Exporting about {readable_size(export_size(observations, path, choice))}", 0.0)
+        yield Progress(f"Exporting about {size_text(export_size(observations, path, choice))}", 0.0)
         yield from pkgutil.resolve_name(f"tcgui.files.{export_format(path).writer}")(result, draft, choice)
         check_cancelled()
 

@@ -8,7 +8,7 @@ import traceback
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from tcgui.errors import InputError
+from tcgui.errors import OUT_OF_MEMORY, InputError
 
 _log = logging.getLogger(__name__)
 
@@ -20,7 +20,8 @@ def show_error(parent: QWidget | None, error: BaseException, title: str = "tcgui
         _log.error("Unexpected error", exc_info=error)
     text = error_text(error)
     # A view that fails while painting would otherwise open a box on every repaint.
-    if any(isinstance(box, QMessageBox) and box.isVisible() and box.text() == text for box in _windows()):
+    windows = QApplication.topLevelWidgets()
+    if any(isinstance(box, QMessageBox) and box.isVisible() and box.text() == text for box in windows):
         return
     box = message_box(
         parent, QMessageBox.Icon.Warning if expected else QMessageBox.Icon.Critical, title, text
@@ -39,7 +40,7 @@ def error_text(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}: {error.filename}" if error.filename else f"{error.strerror}."
     if isinstance(error, MemoryError):
-        return "There is not enough free memory for this."
+        return OUT_OF_MEMORY
     return str(error) if isinstance(error, InputError | OSError) else f"{type(error).__name__}: {error}"
 
 
@@ -48,7 +49,3 @@ def message_box(parent: QWidget | None, kind: QMessageBox.Icon, title: str, text
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
-
-
-def _windows() -> list[QWidget]:
-    return QApplication.topLevelWidgets()

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from tcgui.errors import InputError
 from tcgui.gui.widgets import icon, scrolling, without_mnemonic
+from tcgui.wording import exact_text
 
 
 def parse_numbers(text: str) -> tuple[float, ...]:
@@ -30,7 +31,7 @@ def parse_numbers(text: str) -> tuple[float, ...]:
 
 
 def numbers_text(numbers: Sequence[float]) -> str:
-    return " ".join(repr(number).removesuffix(".0") for number in numbers)
+    return " ".join(map(exact_text, numbers))
 
 
 def _parse_number(text: str, subject: str) -> float:

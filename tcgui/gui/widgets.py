@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-import math
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -43,20 +42,6 @@ def fading_icon(name: str) -> QIcon:
         painter.fillRect(faded.rect(), QColor(0, 0, 0, 90))
     drawn.addPixmap(faded, QIcon.Mode.Disabled)
     return drawn
-
-
-def number_text(value: float, digits: int = 4) -> str:
-    """A number as people read it: no exponent and no lost whole digits at everyday sizes."""
-    if 1000 <= abs(value) < 1e10:
-        return f"{value:,.{max(0, digits - 1 - int(math.log10(abs(value))))}f}".removesuffix(".0")
-    return "–" if math.isnan(value) else f"{value + 0.0:.{digits}g}"
-
-
-def share_text(share: float) -> str:
-    """A percentage that reads 0% or 100% only when it is."""
-    if 0.9995 <= share < 1:
-        return "over 99.9%"
-    return f"{100 * share:.3g}%" if share == 0 or share >= 1e-6 else "under 0.0001%"
 
 
 def tooltip(text: str) -> str:

@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 
 from tcgui.data.axis import Axis
 from tcgui.progress import check_cancelled
+from tcgui.wording import printable, shortened
 from tcgui.workflow.palette import SERIES
 
 _WIDTH = 9.0
@@ -55,10 +56,10 @@ def label(ruler: Ruler, axis: Axis) -> None:
         np.arange(axis.size) if axis.size <= 13 else MaxNLocator(5, integer=True).tick_values(0, axis.size)
     )
     indices = [int(tick) for tick in ticks if 0 <= tick < axis.size]
-    texts = [shortened(axis.label(index), _LONGEST_LABEL) for index in indices]
+    texts = [caption(axis.label(index), _LONGEST_LABEL) for index in indices]
     slanted = ruler is ruler.axes.xaxis and sum(map(len, texts)) > 30
     ruler.set_ticks(indices, texts, **(_SLANT if slanted else {}))
-    ruler.set_label_text(shortened(axis.name))
+    ruler.set_label_text(caption(axis.name))
 
 
 def logarithmic(axes: Axes) -> None:
@@ -69,7 +70,5 @@ def logarithmic(axes: Axes) -> None:
     axes.yaxis.set_minor_formatter("{x:.7g}" if high < 10 * low else "")
 
 
-def shortened(text: str, most: int = 40) -> str:
-    """One line of printable text: SVG cannot hold control characters."""
-    plain = "".join(letter if letter.isprintable() else " " for letter in text)
-    return plain if len(plain) <= most else f"{plain[: most - 1]}…"
+def caption(text: str, most: int = 40) -> str:
+    return shortened(printable(text), most)

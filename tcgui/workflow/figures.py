@@ -14,8 +14,9 @@ from tcgui.completion.status import Status
 from tcgui.data.cells import Floats, Integers
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.applicable import applicable_mask, mask_fits, other_modes
-from tcgui.workflow.drawing import label, logarithmic, shortened
+from tcgui.workflow.drawing import caption, label, logarithmic
 from tcgui.workflow.palette import MISSING, NOT_APPLICABLE, OBSERVED, SERIES, STATUS_COLOURS
+from tcgui.workflow.thinning import extremes
 
 MOST_COMPONENTS = 5
 _MOST_TILES = 200
@@ -111,7 +112,7 @@ def components(result: Result, mode: int, axes: Axes) -> None:
     axis, factor = result.observations.axes[mode], in_order(result.model).factors[mode]
     style = "-" if axis.ordered and axis.size > 1 else "."
     for number in range(min(result.model.rank, MOST_COMPONENTS)):
-        rows = _extremes(factor[:, number])
+        rows = extremes(factor[:, number], _MOST_POINTS)
         axes.plot(rows, factor[rows, number], style, label=str(number + 1), rasterized=len(rows) > 500)
     label(axes.xaxis, axis)
     axes.axhline(0, color=MISSING, linewidth=0.8, zorder=0)
@@ -139,14 +140,6 @@ def fibre(result: Result, cell: Integers, axes: Axes) -> None:
     place = [
         f"{each.name}: {each.label(i)}" for each, i in zip(all_axes, cell, strict=True) if each is not axis
     ]
-    axes.set_title(shortened(", ".join(place), 110), fontsize=9)
-    axes.set_ylabel(shortened(result.observations.name))
+    axes.set_title(caption(", ".join(place), 110), fontsize=9)
+    axes.set_ylabel(caption(result.observations.name))
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-
-
-def _extremes(values: Floats) -> Integers:
-    """The positions to draw: of very many, the lowest and highest in each stretch, so that spikes show."""
-    step = len(values) // _MOST_POINTS + 1
-    stretches = np.pad(values, (0, -len(values) % step), "edge").reshape(-1, step)
-    starts = np.arange(0, len(values), step)
-    return np.union1d(starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1))

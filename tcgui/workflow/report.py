@@ -24,7 +24,8 @@ from tcgui.progress import Progress, Task, between, check_cancelled
 from tcgui.workflow import figures, summary
 from tcgui.workflow.dataset import Dataset, Run
 from tcgui.workflow.drawing import svg_of
-from tcgui.workflow.tally import some_holes, tally
+from tcgui.workflow.tally import tally
+from tcgui.workflow.thinning import some_holes
 
 _MOST_MAPS = 6
 _CANDIDATE_HOLES = 500

@@ -8,7 +8,7 @@ from tcgui.data.axis import Axis
 from tcgui.data.naming import listing
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.pattern import PatternReport
-from tcgui.diagnostics.wording import percent
+from tcgui.wording import rough_share_text
 from tcgui.workflow.tally import Tally
 
 STATUS_NAMES = {status: status.name.lower() for status in Status} | {Status.EXCLUDED: "not applicable"}
@@ -25,7 +25,7 @@ def labels_text(axis: Axis) -> str:
 def observed_text(pattern: PatternReport) -> str:
     text = f"{pattern.observed:,} of {pattern.observed + pattern.missing:,} cells"
     excluded = f"; {pattern.excluded:,} more are not applicable" if pattern.excluded else ""
-    return f"{text} ({percent(pattern.share_observed)}){excluded}"
+    return f"{text} ({rough_share_text(pattern.share_observed)}){excluded}"
 
 
 def holes_text(observations: Observations, pattern: PatternReport) -> str:

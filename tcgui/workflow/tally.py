@@ -9,10 +9,7 @@ import numpy as np
 from tcgui.completion.result import Result
 from tcgui.completion.status import Reason, Status
 from tcgui.data.cells import Indices
-from tcgui.data.observations import Observations
-
-_MOST_LISTED = 4_000_000
-_MOST_HOLES = 200_000
+from tcgui.workflow.thinning import MOST_HOLES, sample_of, some_holes
 
 
 @dataclass(frozen=True)
@@ -36,24 +33,12 @@ def tally(result: Result, listed: Indices | None = None) -> Tally:
         missing = observations.size - observed
     else:
         holes = listed[observations.find(listed) < 0]
-        observed, missing, holes = len(listed) - len(holes), len(holes), _thinned(holes)
+        observed, missing, holes = (
+            len(listed) - len(holes),
+            len(holes),
+            holes[sample_of(len(holes), MOST_HOLES)],
+        )
     counts = np.bincount(result.at(holes).reason, minlength=len(Reason)).tolist()
     reasons = {Reason.MEASURED: observed}
     reasons |= {Reason(code): count * missing // len(holes) for code, count in enumerate(counts) if count}
     return Tally(reasons, exact=len(holes) == missing)
-
-
-def some_holes(observations: Observations) -> Indices:
-    """Every unobserved cell, or a random sample where they are many."""
-    if observations.size <= max(_MOST_LISTED, 4 * len(observations)):
-        unobserved = np.ones(observations.size, np.bool_)
-        unobserved[observations.keys] = False
-        return np.column_stack(np.unravel_index(_thinned(np.flatnonzero(unobserved)), observations.shape))
-    cells = np.random.default_rng(0).integers(observations.shape, size=(_MOST_HOLES, observations.ndim))
-    return cells[observations.find(cells) < 0]
-
-
-def _thinned(rows: Indices) -> Indices:
-    if len(rows) <= _MOST_HOLES:
-        return rows
-    return rows[np.sort(np.random.default_rng(0).choice(len(rows), _MOST_HOLES, replace=False))]

@@ -12,7 +12,7 @@ from tcgui.data.cells import Floats, Indices
 from tcgui.data.observations import Observations
 from tcgui.data.region import Region
 from tcgui.errors import InputError
-from tcgui.progress import Progress, Task
+from tcgui.progress import Progress, Task, relayed
 from tcgui.workflow.pipeline import completing_on
 
 
@@ -60,7 +60,9 @@ def trying(
         raise InputError("That region has no observed cells to hide.")
     if hidden.all():
         raise InputError("That region holds every observation, which leaves none to fill it from.")
-    result = yield from _without_details(completing_on(scheduler, observations.keeping(~hidden), settings))
+    task = completing_on(scheduler, observations.keeping(~hidden), settings)
+    # A trial's provisional results must not be shown as the dataset's.
+    result = yield from relayed(task, lambda progress: replace(progress, detail=None))
     indices, measured = observations.indices[hidden], observations.values[hidden]
     refilled = result.at(indices)
     misses = refilled.values - measured
@@ -73,15 +75,3 @@ def trying(
 def _rms(misses: Floats) -> float | None:
     known = misses[~np.isnan(misses)]
     return float(np.hypot.reduce(known, initial=0) / np.sqrt(len(known))) if len(known) else None
-
-
-def _without_details(task: Task[Result]) -> Task[Result]:
-    """A trial's provisional results must not be shown as the dataset's."""
-    try:
-        while True:
-            yield replace(next(task), detail=None)
-    except StopIteration as end:
-        result: Result = end.value
-        return result
-    finally:
-        task.close()

@@ -10,30 +10,18 @@ from tcgui.completion.comparing import align, factor_match
 from tcgui.completion.result import Result
 from tcgui.engine.model import CPModel
 from tcgui.workflow.dataset import Dataset
-from tcgui.workflow.tally import some_holes
+from tcgui.workflow.thinning import some_holes
 
 _MOST_CHECKED = 200_000
 
 
 @dataclass(frozen=True)
 class TruthComparison:
-    cells: int
-    """How many fills were compared: all, or a random sample in a large tensor."""
     error: float | None
     """RMSE of the fills against the tensor without its noise. None if nothing was filled."""
     true_rank: int
-    rank: int
     factor_match: float
     """From 0 to 1, where 1 means that the components were recovered."""
-
-    @property
-    def description(self) -> str:
-        model = (
-            f"Rank {self.rank} for a true {self.true_rank}, with a factor match of {self.factor_match:.3f}."
-        )
-        if self.error is None:
-            return model
-        return f"{model} The RMSE of {self.cells:,} fills against the noiseless truth is {self.error:.3g}."
 
 
 def compare_with_truth(dataset: Dataset, result: Result) -> TruthComparison | None:
@@ -54,6 +42,4 @@ def compare_with_truth(dataset: Dataset, result: Result) -> TruthComparison | No
     misses = result.at(holes).values - truth.at(holes)
     misses = misses[~np.isnan(misses)]
     error = float(np.sqrt(np.mean(misses**2))) if len(misses) else None
-    return TruthComparison(
-        len(misses), error, truth.rank, result.model.rank, factor_match(result.model, truth)
-    )
+    return TruthComparison(error, truth.rank, factor_match(result.model, truth))

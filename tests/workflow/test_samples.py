@@ -38,7 +38,7 @@ def test_a_planted_tensor_is_compared_with_its_truth_through_edits(edits):
     comparison = compared(*edits)
     assert comparison.error < 0.01
     assert comparison.factor_match > 0.99
-    assert "Rank 2 for a true 2" in comparison.description
+    assert comparison.true_rank == 2
 
 
 def test_no_comparison_is_made_where_cells_cannot_be_traced(fitted):

@@ -20,7 +20,7 @@ def test_listed_cells_are_counted_alone(fitted, sales):
 
 
 def test_counts_from_a_sample_say_so(fitted, monkeypatch):
-    monkeypatch.setattr("tcgui.workflow.tally._MOST_HOLES", 120)
+    monkeypatch.setattr("tcgui.workflow.thinning.MOST_HOLES", 120)
     counts = tally(fitted.runs[0].result)
     assert counts.statuses[Status.UNDETERMINED] == pytest.approx(84, abs=25)
     assert "observed; about" in statuses_text(counts)

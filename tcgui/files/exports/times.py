@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcgui.files.archive import Variable
-from tcgui.files.conventions import TIME_UNITS
+from tcgui.files.times import TIME_UNITS
 
 _MODEL_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d)")
 

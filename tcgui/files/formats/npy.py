@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from tcgui.files.archive import Archive, Variable, loaded
 from tcgui.files.own_exports import RecordedMode, listed_tensors
-from tcgui.progress import check_cancelled
+from tcgui.progress import checked_spans
 
 _BYTES_AT_ONCE = 1 << 22
 
@@ -41,9 +41,8 @@ def array_variable(open_stream: Callable[[], Any]) -> Variable:
         content = np.empty(math.prod(shape) * dtype.itemsize, np.uint8).data
         with open_stream() as stream:
             stream.read(start)
-            for offset in range(0, len(content), _BYTES_AT_ONCE):
-                check_cancelled()
-                piece = content[offset : offset + _BYTES_AT_ONCE]
+            for span in checked_spans(len(content), _BYTES_AT_ONCE):
+                piece = content[span]
                 if stream.readinto(piece) < len(piece):
                     raise ValueError("an array ends early")
         return np.frombuffer(content, dtype).reshape(shape, order="F" if is_column_major else "C")

@@ -10,7 +10,6 @@ from tcgui.errors import InputError
 from tcgui.gui import files
 from tcgui.gui.dialogs.base import Dialog
 from tcgui.gui.document import Document
-from tcgui.gui.errors import error_text
 from tcgui.gui.widgets import button, choice
 from tcgui.gui.worker import Background
 from tcgui.workflow.dataset import Dataset, Run
@@ -56,9 +55,7 @@ class ApplyModelDialog(Dialog[tuple[Run, int]]):
     def _browse(self) -> None:
         if (path := files.ask_open_path(self, "Project with the model", files.PROJECT_FILTER)) is not None:
             self.show_problem("")
-            self._background.run(
-                lambda: loading(path), self._offer, lambda error: self.show_problem(error_text(error))
-            )
+            self._background.run(lambda: loading(path), self._offer, self.show_failure)
 
     def _guess_mode(self) -> None:
         if isinstance(self.run.value, Run):

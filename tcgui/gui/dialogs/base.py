@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from tcgui.errors import InputError
+from tcgui.gui.errors import error_text
 from tcgui.gui.widgets import Form, column, label
 
 T = TypeVar("T")
@@ -65,6 +66,14 @@ class Dialog(QDialog, Generic[T]):
     def show_problem(self, text: str) -> None:
         self.problem.setText(text)
         self.problem.setVisible(bool(text))
+
+    def show_failure(self, error: Exception) -> None:
+        self.show_problem(error_text(error))
+
+    def refuse(self, error: Exception) -> None:
+        """Show why the present choices cannot be accepted."""
+        self.show_failure(error)
+        self.ok.setEnabled(False)
 
     def accept(self) -> None:
         try:

@@ -10,10 +10,10 @@ from tcgui.data.observations import Observations
 from tcgui.gui.dialogs.base import Dialog
 from tcgui.gui.dialogs.preview import TensorPreview
 from tcgui.gui.document import Document
-from tcgui.gui.errors import error_text
-from tcgui.gui.plots.chooser import IndexChooser
+from tcgui.gui.plots.index_chooser import IndexChooser
 from tcgui.gui.widgets import Choice, choice
 from tcgui.gui.worker import Background
+from tcgui.wording import counted
 
 
 class EditDialog(Dialog[Edit]):
@@ -47,7 +47,7 @@ class EditDialog(Dialog[Edit]):
             self.preview.show_tensor(before, "Now", self.modes_to_preview())
         else:
             self.ok.setEnabled(True)
-            self._background.run(lambda: edit.apply(before), self._show, self._refuse)
+            self._background.run(lambda: edit.apply(before), self._show, self.refuse)
 
     def mode_choice(self, name: str, sentence: str, first: int = 0) -> Choice:
         axes = self.observations.axes
@@ -67,12 +67,8 @@ class EditDialog(Dialog[Edit]):
 
     def _show(self, after: Observations) -> None:
         lost = len(self.observations) - len(after)
-        lead = f"{lost:,} observation{'s' * (lost != 1)} fewer, leaving" if lost else "Afterwards"
+        lead = f"{counted(lost, 'observation')} fewer, leaving" if lost else "Afterwards"
         self.preview.show_tensor(after, lead, self.modes_to_preview())
-
-    def _refuse(self, error: Exception) -> None:
-        self.show_problem(error_text(error))
-        self.ok.setEnabled(False)
 
 
 def offer_range(first: IndexChooser, last: IndexChooser, axis: Axis) -> None:

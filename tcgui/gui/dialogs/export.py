@@ -13,10 +13,9 @@ from tcgui.files.blocks import Choice, cell_count
 from tcgui.files.writing import EXPORT_FORMATS, ExportFormat, export_size, require_exportable
 from tcgui.gui import files
 from tcgui.gui.dialogs.base import Dialog
-from tcgui.gui.errors import error_text
 from tcgui.gui.widgets import button, choice, label, without_mnemonic
 from tcgui.gui.worker import Background
-from tcgui.limits import readable_size
+from tcgui.wording import size_text
 
 _LISTED = "listed"
 _CELLS = (("All cells", None), ("Only the filled cells", "filled"), ("Cells listed in a file", _LISTED))
@@ -76,8 +75,8 @@ class ExportDialog(Dialog[Export]):
         # Free space is checked on writing, once it is known which disk the file goes to.
         cells, path = self._cells(), Path("no folder yet", f"export{form.suffixes[0]}")
         count = f"{'up to ' if isinstance(cells, str) else ''}{cell_count(observations, cells):,} cells"
-        self.volume.setText(f"About {readable_size(export_size(observations, path, cells))}, {count}")
-        self._checker.run(lambda: require_exportable(observations, path, cells), lambda _: None, self._refuse)
+        self.volume.setText(f"About {size_text(export_size(observations, path, cells))}, {count}")
+        self._checker.run(lambda: require_exportable(observations, path, cells), lambda _: None, self.refuse)
 
     def answer(self) -> Export | None:
         form = self._format()
@@ -90,10 +89,6 @@ class ExportDialog(Dialog[Export]):
 
     def _cells(self) -> Choice:
         return self._listed if self.cells.value == _LISTED else "filled" if self.cells.value else None
-
-    def _refuse(self, error: Exception) -> None:
-        self.show_problem(error_text(error))
-        self.ok.setEnabled(False)
 
     def _choose_list(self) -> None:
         path = files.ask_open_path(self, "Cells to export", files.TABLE_FILTER)
@@ -109,7 +104,7 @@ class ExportDialog(Dialog[Export]):
         self._listed = None
         self.list.setText(without_mnemonic(path.name))
         self.refresh_safely()
-        self._reader.run(read, self._take_list, self._refuse)
+        self._reader.run(read, self._take_list, self.refuse)
 
     def _take_list(self, cells: Indices) -> None:
         self._listed = cells

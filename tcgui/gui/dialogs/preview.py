@@ -8,8 +8,9 @@ from tcgui.data.cells import shape_text
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.applicable import applicable_count
 from tcgui.gui.plots.mask import MaskMap
-from tcgui.gui.widgets import column, label, share_text
+from tcgui.gui.widgets import column, label
 from tcgui.gui.worker import Background
+from tcgui.wording import share_text
 
 
 class TensorPreview(QWidget):

@@ -17,7 +17,6 @@ from tcgui.gui.dialogs.base import Dialog
 from tcgui.gui.dialogs.contents import MISSING_HELP
 from tcgui.gui.dialogs.preview import TensorPreview
 from tcgui.gui.dialogs.table_fields import ColumnTable, OptionsForm
-from tcgui.gui.errors import error_text
 from tcgui.gui.fields import numbers_text, parse_numbers, scrolling_fields
 from tcgui.gui.widgets import STRETCH, choice, column, explain, frame, label, row, scrolling
 from tcgui.gui.worker import Background
@@ -79,11 +78,7 @@ class TableDialog(Dialog[ReadOptions]):
         paths, options = self._paths, self.answer()
         self.ok.setEnabled(False)
         self.preview.wait("Reading…")
-        self._background.run(
-            lambda: _previewing(paths, options),
-            self._show,
-            lambda error: self.show_problem(error_text(error)),
-        )
+        self._background.run(lambda: _previewing(paths, options), self._show, self.show_failure)
 
     def _choose(self, changes: dict[str, Any]) -> None:
         if changes.keys() & {"delimiter", "header_line", "sheets"}:

@@ -12,8 +12,9 @@ from tcgui.completion.result import Result
 from tcgui.completion.status import Reason, Status
 from tcgui.data.observations import Observations
 from tcgui.gui.document import Cell, Document
-from tcgui.gui.widgets import STRETCH, Form, column, empty_out, label, number_text, restyle, scrolling
+from tcgui.gui.widgets import STRETCH, Form, column, empty_out, label, restyle, scrolling
 from tcgui.gui.worker import Background
+from tcgui.wording import number_text
 
 _STATUS_HELP = (
     "Observed cells were measured. Supported fills are fixed by the observations, and weak ones are "

@@ -37,13 +37,12 @@ from tcgui.gui.widgets import (
     frame,
     icon,
     label,
-    number_text,
     row,
     scrolling,
-    share_text,
     tooltip,
     without_mnemonic,
 )
+from tcgui.wording import number_text, share_text
 
 _MOST_ROWS = 4
 

@@ -21,6 +21,7 @@ from tcgui.gui.widgets import (
     row,
     scrolling,
 )
+from tcgui.wording import counted
 
 
 class FindingsBar(QWidget):
@@ -64,7 +65,7 @@ class FindingsBar(QWidget):
             self._rows.addLayout(self._row(finding))
         warnings = sum(finding.severity is Severity.WARNING for finding in self.findings)
         counts = ((warnings, "warning"), (len(self.findings) - warnings, "note"))
-        tally = ", ".join(f"{count} {kind}{'s' * (count > 1)}" for count, kind in counts if count)
+        tally = ", ".join(counted(count, kind) for count, kind in counts if count)
         self.retitled.emit(f"Findings: {tally}" if tally else "Findings")
         if self._document.current is None:
             self._rows.addWidget(

@@ -12,19 +12,9 @@ from tcgui.gui.document import Document
 from tcgui.gui.glossary import COVERAGE_HELP, ERROR_HELP, RELATIVE_ERROR_HELP
 from tcgui.gui.panels.runs import RunList
 from tcgui.gui.panels.settings import SettingsForm
-from tcgui.gui.widgets import (
-    STRETCH,
-    Form,
-    action_button,
-    column,
-    empty_out,
-    explain,
-    label,
-    number_text,
-    row,
-    share_text,
-)
+from tcgui.gui.widgets import STRETCH, Form, action_button, column, empty_out, explain, label, row
 from tcgui.gui.worker import Background
+from tcgui.wording import number_text, share_text
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result

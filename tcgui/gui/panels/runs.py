@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from tcgui.gui.document import Document
 from tcgui.gui.glossary import RELATIVE_ERROR_HELP
 from tcgui.gui.theme import theme
-from tcgui.gui.widgets import explain, icon, number_text, tooltip
+from tcgui.gui.widgets import explain, icon, tooltip
+from tcgui.wording import number_text
 
 _STALE_HELP = "The data have been edited since this run was made."
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter, QPen
 
 from tcgui.gui.plots.colours import MISSING, NOT_APPLICABLE, Scale, ramp
-from tcgui.gui.widgets import number_text
+from tcgui.wording import number_text
 
 _MARK = 14
 _BAR = 110

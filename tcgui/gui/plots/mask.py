@@ -19,8 +19,8 @@ from tcgui.gui.plots.shading import Counted, Shading
 from tcgui.gui.plots.slicing import Slicing, first_modes, index_text
 from tcgui.gui.plots.survey import Survey
 from tcgui.gui.plots.tiles import RING_RADIUS, Tiles, as_image, ring_centres, tile_at_pixels
-from tcgui.gui.widgets import number_text, share_text
 from tcgui.gui.worker import Background
+from tcgui.wording import number_text, share_text
 
 _HELP = (
     "Where the observations lie. Each bar beside the map is the observed share of that index's whole slice. "

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tcgui.data.cells import Integers
 from tcgui.gui.plots.tiles import Tiles
-from tcgui.progress import check_cancelled
+from tcgui.progress import checked_spans
 
 # Few enough to stay in the cache, and for `ufunc.at` to hand the interpreter back soon.
 _POINTS_AT_ONCE = 1 << 17
@@ -59,9 +59,7 @@ class Plane:
     def _gathered(self, tiles: Tiles) -> NDArray[Any]:
         dtype = np.dtype(np.int32) if self.weights is None else self.weights.dtype
         totals = np.zeros(tiles.shape, dtype)
-        for start in range(0, len(self.rows), _POINTS_AT_ONCE):
-            check_cancelled()
-            some = slice(start, start + _POINTS_AT_ONCE)
+        for some in checked_spans(len(self.rows), _POINTS_AT_ONCE):
             places = [self.rows[some], self.columns[some]]
             weights = dtype.type(1) if self.weights is None else self.weights[some]
             inside = None

@@ -106,12 +106,9 @@ class Plot(pg.GraphicsView):
         self.read_out(text, at)
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
-    def add(self, item: Any, *, in_range: bool = True) -> Any:
-        """Add a pyqtgraph item. A PlotDataItem follows log rulers; any other takes positions."""
-        if isinstance(item, pg.PlotDataItem):
-            item.setLogMode(self.frame.x.log, self.frame.y.log)
+    def add(self, item: Any, *, in_range: bool = True) -> None:
+        """Add a pyqtgraph item. It takes positions, not values."""
         self.box.addItem(item, ignoreBounds=not in_range)
-        return item
 
     def clear(self) -> None:
         self.box.clear()

@@ -13,7 +13,7 @@ from PySide6.QtGui import QFontMetrics, QFontMetricsF
 
 from tcgui.data.axis import Axis
 from tcgui.data.cells import Integers
-from tcgui.gui.widgets import number_text
+from tcgui.wording import number_text, with_units
 
 Tick: TypeAlias = tuple[float, str]
 _SAMPLED_LABELS = 200
@@ -35,8 +35,7 @@ class Ruler:
 
     @classmethod
     def of(cls, axis: Axis, order: Integers | None = None) -> Ruler:
-        units = axis.attributes.get("units")
-        return cls(f"{axis.name} ({units})" if units else axis.name, axis=axis, order=order)
+        return cls(with_units(axis.name, axis.attributes), axis=axis, order=order)
 
     @property
     def has_names(self) -> bool:

@@ -16,6 +16,7 @@ from tcgui.gui.plots.census import Census, Section
 from tcgui.gui.plots.colours import Scale
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.plots.slicing import Slicing
+from tcgui.wording import with_units
 
 _LEAST_FULL_BAR = 0.1
 
@@ -73,8 +74,7 @@ class Survey:
 
     @property
     def value_title(self) -> str:
-        units = self.observations.attributes.get("units")
-        return f"{self.observations.name} ({units})" if units else self.observations.name
+        return with_units(self.observations.name, self.observations.attributes)
 
     def ruler(self, mode: int) -> Ruler:
         return self._rulers[mode]

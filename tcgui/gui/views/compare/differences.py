@@ -17,8 +17,8 @@ from tcgui.gui.plots.slicing import Slicing
 from tcgui.gui.plots.tiles import Picture, Tiles
 from tcgui.gui.views.parts.maps import shown_cells
 from tcgui.gui.views.parts.wording import place_text
-from tcgui.gui.widgets import number_text
-from tcgui.workflow.tally import some_holes
+from tcgui.wording import number_text
+from tcgui.workflow.thinning import some_holes
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result

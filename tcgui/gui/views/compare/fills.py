@@ -13,7 +13,8 @@ from tcgui.gui.views.compare.differences import Differences, DifferenceSheet, di
 from tcgui.gui.views.parts.choices import NamedChoice
 from tcgui.gui.views.parts.maps import LinkedMaps
 from tcgui.gui.views.parts.page import Page
-from tcgui.gui.widgets import column, label, number_text
+from tcgui.gui.widgets import column, label
+from tcgui.wording import number_text
 
 _UNFILLED = Swatch("not filled by both", MISSING)
 

@@ -16,16 +16,17 @@ from tcgui.gui.document import Document
 from tcgui.gui.glossary import COVERAGE_HELP, RELATIVE_ERROR_HELP
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.views.parts.agreement import sample_of
 from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.columns import Column
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.search import HELD_OUT, TRAINING
 from tcgui.gui.views.parts.table import Table
 from tcgui.gui.views.parts.wording import match_text, percent_text
-from tcgui.gui.widgets import column, number_text, row
+from tcgui.gui.widgets import column, row
 from tcgui.progress import check_cancelled
+from tcgui.wording import number_text
 from tcgui.workflow.dataset import Run
+from tcgui.workflow.thinning import sample_of
 
 _MATCH_HELP = "How alike its components are to the current run's, from 0 to 1, on the indices that both have."
 _STABILITY_HELP = (

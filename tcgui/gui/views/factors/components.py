@@ -19,12 +19,13 @@ from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.parts.bars import Bar, Bars
-from tcgui.gui.views.parts.canvas import extremes
 from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.choices import NamedChoice
 from tcgui.gui.views.parts.page import Page
-from tcgui.gui.widgets import column, number_text, row, share_text
+from tcgui.gui.widgets import column, row
 from tcgui.progress import check_cancelled
+from tcgui.wording import number_text, share_text
+from tcgui.workflow.thinning import extremes
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result

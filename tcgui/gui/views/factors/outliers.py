@@ -23,7 +23,8 @@ from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.columns import MOST_ROWS, Column, label_column
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.table import Table
-from tcgui.gui.widgets import button, column, explain, number_text, row, without_mnemonic
+from tcgui.gui.widgets import button, column, explain, row, without_mnemonic
+from tcgui.wording import number_text, shortened
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
@@ -111,7 +112,7 @@ class OutliersPage(Page[Influence]):
         text = "Pick an index to drop"
         if edit is not None and cell is not None:
             text = f"Drop {index_text(answer.result.observations.axes[answer.mode], cell[answer.mode])}"
-        self.drop.setText(without_mnemonic(text if len(text) <= 36 else f"{text[:35]}…"))
+        self.drop.setText(without_mnemonic(shortened(text, 36)))
 
     def wipe(self) -> None:
         super().wipe()

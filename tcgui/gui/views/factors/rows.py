@@ -17,11 +17,11 @@ from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.plots.slicing import index_text
-from tcgui.gui.views.parts.canvas import extremes
 from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.page import Page
-from tcgui.gui.widgets import number_text
+from tcgui.wording import number_text
+from tcgui.workflow.thinning import extremes
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
@@ -64,7 +64,7 @@ class RowsPage(Page[Rows]):
         super().__init__(document, mode.currentIndexChanged)
         self.mode = mode
         self.charts = [Chart(title, sentence) for title, _, sentence in _MEASURES]
-        self.magnitudes, self.leverage, self.conditions, self.counts = self.charts
+        self.leverage, self.conditions, self.counts = self.charts[1:]
         grid = QGridLayout(self.body)
         grid.setContentsMargins(0, 0, 0, 0)
         for number, chart in enumerate(self.charts):

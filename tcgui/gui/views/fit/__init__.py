@@ -8,7 +8,7 @@ from tcgui.gui.views.fit.overview import OverviewPage, shown_fit
 from tcgui.gui.views.fit.surprises import SurprisesPage
 from tcgui.gui.views.parts.page import PagedView
 from tcgui.gui.views.parts.wording import model_text
-from tcgui.gui.widgets import number_text
+from tcgui.wording import number_text
 
 
 class FitView(PagedView):

@@ -9,8 +9,9 @@ import numpy as np
 
 from tcgui.completion.residuals import residuals_of
 from tcgui.data.cells import Floats, Integers
-from tcgui.gui.views.parts.agreement import MOST_DOTS, Pairs, sample_of
-from tcgui.gui.views.parts.wording import with_units
+from tcgui.gui.views.parts.agreement import MOST_DOTS, Pairs
+from tcgui.wording import with_units
+from tcgui.workflow.thinning import sample_of
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
@@ -50,6 +51,6 @@ def misfit_of(result: Result) -> Misfit:
     if transform.description:
         unit, measure = 1.0, f"residual ({transform.description})"
     else:
-        unit, measure = transform.unit, with_units("measured − fitted", observations)
+        unit, measure = transform.unit, with_units("measured − fitted", observations.attributes)
     centres = np.arange(-half, half + 1) * step * unit
     return Misfit(pairs, surprises, centres, counts, measure, residuals.rmse * unit, residuals.explained)

@@ -21,7 +21,8 @@ from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.pace import LivePace
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.search import SearchChart
-from tcgui.gui.widgets import number_text, row, share_text
+from tcgui.gui.widgets import row
+from tcgui.wording import number_text, share_text
 
 
 def shown_fit(document: Document) -> Fit | None:

@@ -13,7 +13,8 @@ from tcgui.gui.views.parts.agreement import row_of
 from tcgui.gui.views.parts.columns import Column, cell_columns
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.table import Table
-from tcgui.gui.widgets import column, label, number_text, row
+from tcgui.gui.widgets import column, label, row
+from tcgui.wording import number_text
 
 _SURPRISE_HELP = "The distance from the model as a multiple of its RMSE, in the units that were fitted."
 

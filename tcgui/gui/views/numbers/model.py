@@ -12,8 +12,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from tcgui.completion.status import Status
 from tcgui.data.axis import Axis
 from tcgui.gui.views.numbers.sheet import Quantity, Sheet
-from tcgui.gui.widgets import number_text, tooltip
+from tcgui.gui.widgets import tooltip
 from tcgui.gui.worker import Background
+from tcgui.wording import number_text
+from tcgui.workflow.summary import STATUS_NAMES
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
@@ -29,7 +31,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 def status_name(status: Status, sheet: Sheet) -> str:
     if status is Status.UNDETERMINED and sheet.result is None:
         return "missing"
-    return "not applicable" if status is Status.EXCLUDED else status.name.lower()
+    return STATUS_NAMES[status]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from tcgui.data.cells import Codes, Flags, Floats, Integers
 from tcgui.data.observations import Observations
 from tcgui.gui.plots.slicing import Slicing
 from tcgui.progress import check_cancelled
+from tcgui.wording import exact_text
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
@@ -71,7 +72,7 @@ class Sheet:
             if self.quantity is Quantity.STATUS:
                 fields = [Status(code).name.lower() for code in status[line].tolist()]
             else:
-                fields = [repr(each).removesuffix(".0") for each in numbers[line].tolist()]
+                fields = [exact_text(each) for each in numbers[line].tolist()]
             fields = [
                 each if kept and each != "nan" else ""
                 for each, kept in zip(fields, chosen[line], strict=True)

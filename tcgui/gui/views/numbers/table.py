@@ -10,13 +10,13 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tcgui.data.cells import Integers
-from tcgui.diagnostics.wording import counted
 from tcgui.gui.plots.ruler import widest_label
 from tcgui.gui.views.numbers.cells import CellPainter
 from tcgui.gui.views.numbers.model import NumbersModel
 from tcgui.gui.views.numbers.sheet import Sheet
 from tcgui.gui.widgets import explain
 from tcgui.gui.worker import Background
+from tcgui.wording import counted
 
 _MOST_COPIED = 1_000_000
 _WIDEST_LABEL = 220

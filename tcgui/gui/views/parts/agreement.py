@@ -14,8 +14,7 @@ from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.views.parts.canvas import dot_style
 from tcgui.gui.views.parts.chart import Chart
-from tcgui.gui.views.parts.wording import with_units
-from tcgui.gui.widgets import number_text
+from tcgui.wording import number_text, with_units
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
@@ -28,12 +27,6 @@ def standardised(result: Result, cells: Indices, values: Floats) -> Floats:
     """In standard deviations from the mean of each cell's own quantity."""
     slices = result.units.slice_of(cells)
     return np.asarray((values - result.units.mean[slices]) / result.units.spread[slices])
-
-
-def sample_of(count: int, most: int = MOST_DOTS) -> Integers:
-    if count <= most:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
 def row_of(cells: Indices, cell: tuple[int, ...] | None) -> int | None:
@@ -69,7 +62,7 @@ class AgreementChart(Chart):
 
     def show_pairs(self, pairs: Pairs) -> None:
         result, x, y = pairs.result, pairs.measured, pairs.estimated
-        titles = [with_units(name, result.observations) for name in ("measured", self._estimate)]
+        titles = [with_units(name, result.observations.attributes) for name in ("measured", self._estimate)]
         if len(x) == 0:
             self.clear()
             self.set_message("No cell was filled")

@@ -11,30 +11,17 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from tcgui.data.cells import Floats, Integers
+from tcgui.data.cells import Floats
 from tcgui.gui.plots.colours import tint
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.plots.ruler import Ruler
 
 _MOST_SMOOTHED = 400
 """Qt takes far longer over a long jagged line if it is antialiased or wide."""
-_BINS = 700
 _PADDING = np.array([0.03, 0.07])
 _LEAST_SPAN = 1e-4
 """Of a range, as a share of the numbers in it. Anything finer is rounding, not shape."""
 _FAR_PIXELS = 1e6
-
-
-def extremes(values: Floats) -> Integers:
-    """The positions that keep the outline of a long series: the lowest and highest of each stretch."""
-    if len(values) <= 2 * _BINS:
-        return np.arange(len(values))
-    width = -(-len(values) // _BINS)
-    stretches = np.pad(values, (0, -len(values) % width), constant_values=np.nan).reshape(-1, width)
-    unknown, starts = np.isnan(stretches), np.arange(len(stretches)) * width
-    lowest = np.where(unknown, np.inf, stretches).argmin(axis=1)
-    highest = np.where(unknown, -np.inf, stretches).argmax(axis=1)
-    return np.union1d(starts + lowest, starts + highest)
 
 
 def dot_style(count: int) -> tuple[float, float]:

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from tcgui.data.axis import Axis
 from tcgui.data.cells import Indices, Integers
 from tcgui.data.observations import Observations
-from tcgui.gui.widgets import number_text
+from tcgui.gui.plots.ruler import has_names
+from tcgui.wording import exact_text, number_text
 
 MOST_ROWS = 2000
 
@@ -31,8 +32,8 @@ class Column:
 
 def label_column(axis: Axis, indices: Integers) -> Column:
     sentence = f"The label of {axis.name}."
-    if axis.labels is not None and axis.labels.dtype.kind == "U" and not axis.ordered:
-        return Column(axis.name, sentence, axis.labels[indices], str, words=True)
+    if has_names(axis) and not axis.ordered:
+        return Column(axis.name, sentence, axis.texts[indices], str, words=True)
     return Column(axis.name, sentence, indices, axis.label, words=True)
 
 
@@ -48,7 +49,7 @@ def spreadsheet_text(columns: Sequence[Column], rows: Integers) -> str:
     def field(column: Column, value: Any) -> str:
         if column.words:
             return guarded(column.text(value))
-        return "" if np.isnan(value) else repr(float(value)).removesuffix(".0")
+        return "" if np.isnan(value) else exact_text(value)
 
     text = io.StringIO()
     writer = csv.writer(text, "excel-tab", lineterminator="\n")

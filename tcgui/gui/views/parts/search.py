@@ -13,7 +13,7 @@ from tcgui.gui.plots.colours import series_colour, tint
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
 from tcgui.gui.views.parts.chart import Chart
-from tcgui.gui.widgets import number_text
+from tcgui.wording import number_text
 
 HELD_OUT, TRAINING, CHOSEN = series_colour(0), series_colour(1), series_colour(2)
 _HELP = (

@@ -8,16 +8,11 @@ from typing import TYPE_CHECKING
 from tcgui.completion.status import Status
 from tcgui.data.observations import Observations
 from tcgui.gui.plots.slicing import Slicing, index_text
-from tcgui.gui.widgets import number_text, share_text
+from tcgui.wording import number_text, share_text
 from tcgui.workflow.summary import STATUS_NAMES
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Cells, Result
-
-
-def with_units(title: str, observations: Observations) -> str:
-    units = observations.attributes.get("units")
-    return f"{title} ({units})" if units else title
 
 
 def model_text(result: Result) -> str:

@@ -10,7 +10,6 @@ import numpy as np
 from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QPushButton
 
 from tcgui.data.edits import MarkNotApplicable, SetAside
-from tcgui.diagnostics.wording import counted
 from tcgui.gui.document import Document
 from tcgui.gui.errors import error_text
 from tcgui.gui.plots.controls import Line
@@ -19,6 +18,7 @@ from tcgui.gui.plots.shading import Shading
 from tcgui.gui.views.pattern.outline import Outlined
 from tcgui.gui.widgets import STRETCH, button, column, explain, frame, label, row
 from tcgui.gui.worker import Background
+from tcgui.wording import counted
 
 _HINTS = {
     "Region": "Drag a region to test the fills on it, set it aside or zoom to it.",

@@ -12,7 +12,8 @@ from tcgui.gui.document import Cell
 from tcgui.gui.plots.gallery import Gallery, Panel
 from tcgui.gui.plots.shading import Shading
 from tcgui.gui.plots.slicing import Slicing, index_text
-from tcgui.gui.widgets import STRETCH, button, choice, column, explain, label, row, share_text
+from tcgui.gui.widgets import STRETCH, button, choice, column, explain, label, row
+from tcgui.wording import share_text
 
 _SLICES_A_PAGE = 30
 _LEAST_SHARE_SHOWN = 0.001

@@ -12,7 +12,8 @@ from tcgui.diagnostics.holes import Gaps, Holes
 from tcgui.gui.plots.colours import SERIES
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.widgets import column, label, number_text, row, share_text
+from tcgui.gui.widgets import column, label, row
+from tcgui.wording import number_text, share_text
 
 _KINDS = {
     "Scattered": "Single cells, and runs that chance explains. These are the easiest to fill.",

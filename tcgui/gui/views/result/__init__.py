@@ -10,14 +10,13 @@ from tcgui.completion.result import Result
 from tcgui.diagnostics.finding import Place
 from tcgui.gui.document import Document
 from tcgui.gui.plots.chooser import SliceChooser
-from tcgui.gui.views.parts.agreement import sample_of
 from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.page import PagedView
 from tcgui.gui.views.result.series import SeriesPage
 from tcgui.gui.views.result.slices import SlicesPage, TrustPage
 from tcgui.gui.views.result.support import SupportPage
 from tcgui.gui.worker import Background
-from tcgui.workflow.tally import some_holes
+from tcgui.workflow.thinning import sample_of, some_holes
 
 _HOLES_TRIED = 500
 

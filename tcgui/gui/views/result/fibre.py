@@ -22,8 +22,9 @@ from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.parts.agreement import row_of, standardised
 from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.page import Page
-from tcgui.gui.views.parts.wording import fill_text, with_units
+from tcgui.gui.views.parts.wording import fill_text
 from tcgui.gui.widgets import row
+from tcgui.wording import with_units
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Cells, Result
@@ -101,7 +102,7 @@ class FibrePanel(Page[Fibre]):
         axes, status = result.observations.axes, answer.answer.status
         moving = [mode for mode in (stretch.over, stretch.along) if mode is not None]
         values, lower, upper = answer.answer.values, answer.answer.lower, answer.answer.upper
-        measure = with_units(result.observations.name, result.observations)
+        measure = with_units(result.observations.name, result.observations.attributes)
         if result.units.mode in moving:
             values, lower, upper = (
                 standardised(result, answer.cells, each) for each in (values, lower, upper)

@@ -11,8 +11,8 @@ from tcgui.data.cells import Floats, Indices
 from tcgui.gui.plots.census import Census
 from tcgui.gui.plots.colours import Scale
 from tcgui.gui.plots.slicing import Slicing
-from tcgui.gui.views.parts.agreement import sample_of, standardised
-from tcgui.workflow.tally import some_holes
+from tcgui.gui.views.parts.agreement import standardised
+from tcgui.workflow.thinning import sample_of, some_holes
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result

@@ -20,8 +20,8 @@ from tcgui.gui.plots.tiles import Picture, Tiles
 from tcgui.gui.views.parts.maps import shown_cells
 from tcgui.gui.views.parts.wording import fill_text, place_text
 from tcgui.gui.views.result.scales import Scales
-from tcgui.gui.widgets import number_text
-from tcgui.progress import check_cancelled
+from tcgui.progress import checked_spans
+from tcgui.wording import number_text
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Cells
@@ -95,9 +95,7 @@ class Sheet:
         observations, chosen = self.scales.result.observations, self._section.chosen
         cells, values = observations.indices[chosen], observations.values[chosen]
         weights = np.empty(len(values))
-        for start in range(0, len(values), _ENTRIES_AT_ONCE):
-            check_cancelled()
-            some = slice(start, start + _ENTRIES_AT_ONCE)
+        for some in checked_spans(len(values), _ENTRIES_AT_ONCE):
             weights[some] = measure(cells[some], values[some])
         return self._section.weighted(weights)
 

@@ -22,9 +22,10 @@ from tcgui.gui.views.parts.columns import MOST_ROWS, Column, label_column
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.table import Table
 from tcgui.gui.views.parts.wording import percent_text
-from tcgui.gui.widgets import column, label, number_text
+from tcgui.gui.widgets import column, label
+from tcgui.wording import number_text
 from tcgui.workflow.summary import STATUS_NAMES
-from tcgui.workflow.tally import some_holes
+from tcgui.workflow.thinning import some_holes
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result

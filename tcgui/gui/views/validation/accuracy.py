@@ -14,7 +14,8 @@ from tcgui.gui.views.parts.agreement import AgreementChart
 from tcgui.gui.views.parts.bars import Bar, Bars
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.validation.holding import CoverageBars, Holding, holding_of
-from tcgui.gui.widgets import column, number_text, row, share_text
+from tcgui.gui.widgets import column, row
+from tcgui.wording import number_text, share_text
 from tcgui.workflow.summary import validation_text
 
 if TYPE_CHECKING:

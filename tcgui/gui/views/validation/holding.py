@@ -11,9 +11,10 @@ from tcgui.data.cells import Floats, Indices
 from tcgui.gui.glossary import COVERAGE_HELP
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
-from tcgui.gui.views.parts.agreement import Pairs, sample_of, standardised
+from tcgui.gui.views.parts.agreement import MOST_DOTS, Pairs, standardised
 from tcgui.gui.views.parts.bars import Bar, Bars
-from tcgui.gui.widgets import share_text
+from tcgui.wording import share_text
+from tcgui.workflow.thinning import sample_of
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
@@ -41,7 +42,7 @@ def holding_of(
         by_size = bounded[np.argsort(standardised(result, cells, estimated)[bounded])]
         groups += zip(_THIRDS, np.array_split(by_size, len(_THIRDS)), strict=True)
     filled = np.flatnonzero(~np.isnan(estimated))
-    drawn = filled[sample_of(len(filled))]
+    drawn = filled[sample_of(len(filled), MOST_DOTS)]
     missed = np.flatnonzero(outside[drawn]) if len(bounded) else None
     return Holding(
         Pairs(result, cells[drawn], measured[drawn], estimated[drawn], len(filled), missed),

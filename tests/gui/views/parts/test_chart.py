@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.views.parts.canvas import extremes
 from tcgui.gui.views.parts.chart import Chart
+from tcgui.workflow.thinning import extremes
 from tests.gui.plots.looking import click, colour_at, hover, press, shown
 from tests.gui.views.completed import pixel_of
 
