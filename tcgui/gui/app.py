@@ -12,6 +12,8 @@ from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+# Importing it makes PySide create all of its types, which can crash on a worker beside the event loop.
+import pyqtgraph  # noqa: F401
 from PySide6.QtCore import QEvent, QSettings, QStandardPaths, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication

@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 import logging
+import sys
+import time
 import traceback
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import ParamSpec, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from tcgui.errors import OUT_OF_MEMORY, InputError
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_QUIET_SECONDS = 60
 _log = logging.getLogger(__name__)
 
 
@@ -19,7 +28,6 @@ def show_error(parent: QWidget | None, error: BaseException, title: str = "tcgui
     if not expected:
         _log.error("Unexpected error", exc_info=error)
     text = error_text(error)
-    # A view that fails while painting would otherwise open a box on every repaint.
     windows = QApplication.topLevelWidgets()
     if any(isinstance(box, QMessageBox) and box.isVisible() and box.text() == text for box in windows):
         return
@@ -34,6 +42,25 @@ def show_error(parent: QWidget | None, error: BaseException, title: str = "tcgui
         copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
         copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
     box.open()
+
+
+def contained(method: Callable[P, T]) -> Callable[P, T | None]:
+    """For methods that Qt calls back. PySide can crash on an exception from one that is nested in another."""
+    quiet_until = 0.0
+
+    @wraps(method)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T | None:
+        nonlocal quiet_until
+        try:
+            return method(*args, **kwargs)
+        except Exception as error:
+            # Closing the message repaints the window, which must not bring it straight back.
+            if time.monotonic() > quiet_until:
+                quiet_until = time.monotonic() + _QUIET_SECONDS
+                QTimer.singleShot(0, partial(sys.excepthook, type(error), error, error.__traceback__))
+            return None
+
+    return call
 
 
 def error_text(error: BaseException) -> str:

@@ -11,6 +11,7 @@ import pytest
 PRELUDE = """
 import os, sys, traceback
 from PySide6.QtCore import QTimer
+from tcgui.data.edits import RenameMode
 from tcgui.gui import app
 from tests.gui.user import User, settle
 
@@ -58,7 +59,7 @@ def run(environment):
 
 def test_the_window_opens_without_the_heavy_libraries_and_survives_a_fault(run, tmp_path):
     printed = run("""
-        print({"numba", "pandas", "xarray"} & set(sys.modules))
+        print({"numba", "pandas", "xarray", "pyqtgraph"} & set(sys.modules))
         user.window.jobs.start("Dividing", lambda: 1 / 0, print)
         settle()
         user.click("Copy details")
@@ -69,14 +70,53 @@ def test_the_window_opens_without_the_heavy_libraries_and_survives_a_fault(run, 
         user.click("OK")
         user.menu("File", "Quit")
     """)
-    assert printed.splitlines() == ["set()", "True", "KeyError: 'in a view'"]
+    assert printed.splitlines() == ["{'pyqtgraph'}", "True", "KeyError: 'in a view'"]
     log = (tmp_path / "tcgui" / "tcgui" / "tcgui.log").read_text()
     assert "ZeroDivisionError" in log and "in a view" in log
 
 
+@pytest.mark.parametrize(
+    "method",
+    [
+        "views.numbers:NumbersView.__init__",
+        "views.numbers:NumbersView.redraw",
+        "views.numbers.model:NumbersModel.cell",
+        "views.numbers.model:NumbersModel.fetch",
+        "plots.frame:Frame.arrange",
+        "plots.frame:Frame.paint",
+        "plots.heatmap:Heatmap.paint_under",
+        "plots.mask:MaskMap.text_at",
+    ],
+)
+def test_a_view_that_fails_is_reported_and_the_work_goes_on(run, holey_file, tmp_path, method):
+    script = f"""
+        from pkgutil import resolve_name
+        from unittest.mock import patch
+        from PySide6.QtTest import QTest
+
+        owner, _, name = "tcgui.gui.{method}".rpartition(".")
+        with patch.object(resolve_name(owner), name, lambda *_: 1 / 0):
+            for tab in ("Numbers", "Pattern"):
+                user.window.commands[tab].trigger()
+                user.window.resize(user.window.size() * 1.1)
+                settle()
+            if user.dialog is None:
+                QTest.mouseMove(user.view.map.viewport())
+                settle()
+        print(user.message, "Traceback" in user.dialog.detailedText())
+        user.click("OK")
+        user.document.request_edit(RenameMode("mode 0", "site"))
+        user.window.commands["Numbers"].trigger()
+        settle()
+        print(user.view.chooser.rows.currentText(), user.message)
+        os._exit(0)
+    """
+    assert run(script, holey_file[0]) == "ZeroDivisionError: division by zero True\nsite None\n"
+    assert "ZeroDivisionError" in (tmp_path / "tcgui" / "tcgui" / "tcgui.log").read_text()
+
+
 def test_unsaved_work_is_offered_back_after_a_crash_and_only_then(run, holey_file, tmp_path):
     crash = """
-        from tcgui.data.edits import RenameMode
         user.window.findChild(app.Recovery).timer.setInterval(0)
         user.document.request_edit(RenameMode("mode 0", "site"))
         settle()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from tcgui.diagnostics.finding import Place
 from tcgui.gui.document import Document
+from tcgui.gui.errors import contained
 from tcgui.gui.widgets import action_button, column, frame, label, picture, row, tooltip
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ class _Page(QWidget):
             self._view.show()
         return self._view
 
+    @contained
     def showEvent(self, _: QShowEvent) -> None:
         self.view.show()
 

@@ -26,6 +26,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsView, QMenu, QToolButton, QToolTip
 
+from tcgui.gui.errors import contained
 from tcgui.gui.plots import export
 from tcgui.gui.plots.colours import Scale
 from tcgui.gui.plots.frame import Frame, Range, faded
@@ -42,6 +43,11 @@ class Plot(pg.GraphicsView):
 
     clicked = Signal(float, float)
     """A click on the data, in the rulers' positions (logarithms on a log ruler)."""
+
+    def __init_subclass__(cls, **details: Any) -> None:
+        super().__init_subclass__(**details)
+        for name in [name for name in vars(cls) if name.endswith("Event")]:
+            setattr(cls, name, contained(getattr(cls, name)))
 
     def __init__(self, title: str, help_text: str, x: Ruler | str = "", y: Ruler | str = "") -> None:
         self.frame = Frame(title)
@@ -180,6 +186,7 @@ class Plot(pg.GraphicsView):
         painter.setPen(self.ink)
         painter.drawText(box.adjusted(-1, 0, 1, 0), flags, self.message)
 
+    @contained
     def drawBackground(self, painter: QPainter, _: QRectF) -> None:
         painter.save()
         painter.fillRect(self.rect(), faded(0))
@@ -187,6 +194,7 @@ class Plot(pg.GraphicsView):
         self.paint_under(painter)
         painter.restore()
 
+    @contained
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -206,6 +214,7 @@ class Plot(pg.GraphicsView):
     def sizeHint(self) -> QSize:
         return QSize(320, 220)
 
+    @contained
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if not self._arranging:
@@ -232,6 +241,7 @@ class Plot(pg.GraphicsView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.context_menu().popup(event.globalPos())
 
+    @contained
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Over a ruler the wheel zooms that direction alone."""
         factor, at, area = 0.75 ** (event.angleDelta().y() / 120), event.position(), self.frame.area

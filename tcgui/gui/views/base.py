@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from tcgui.diagnostics.finding import Place, View
 from tcgui.gui.document import Document
+from tcgui.gui.errors import contained
 from tcgui.gui.theme import theme
 from tcgui.gui.widgets import label
 
@@ -63,6 +64,7 @@ class DocumentView(QWidget):
         self._outdated = True
         self._timer.start()
 
+    @contained
     def showEvent(self, _: QShowEvent) -> None:
         self._catch_up()
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from tcgui.completion.status import Status
+from tcgui.gui.errors import contained
 from tcgui.gui.plots.colours import HIGHLIGHT, STATUS_COLOURS, tint
 from tcgui.gui.theme import theme
 from tcgui.gui.views.numbers.model import RIGHT, Index, NumbersModel
@@ -23,6 +24,7 @@ class CellPainter(QStyledItemDelegate):
         super().__init__(table)
         self._table, self._numbers = table, numbers
 
+    @contained
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         box = option.rect
         if option.state & _SELECTED:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from tcgui.completion.status import Status
 from tcgui.data.axis import Axis
+from tcgui.gui.errors import contained
 from tcgui.gui.views.numbers.sheet import Quantity, Sheet
 from tcgui.gui.widgets import tooltip
 from tcgui.gui.worker import Background
@@ -124,6 +125,7 @@ class NumbersModel(QAbstractTableModel):
         """Its text and status, once they have been read."""
         return self._cells.get((self.first[0] + index.row(), self.first[1] + index.column()))
 
+    @contained
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if self.sheet is None or (cell := self.cell(index)) is None:
             return None
@@ -133,6 +135,7 @@ class NumbersModel(QAbstractTableModel):
             return tooltip(words) if role == _ROLE.ToolTipRole else words
         return cell[0] if role == _ROLE.DisplayRole else None
 
+    @contained
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         if role == _ROLE.TextAlignmentRole:
             return RIGHT

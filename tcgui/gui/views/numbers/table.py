@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tcgui.data.cells import Integers
+from tcgui.gui.errors import contained
 from tcgui.gui.plots.ruler import widest_label
 from tcgui.gui.views.numbers.cells import CellPainter
 from tcgui.gui.views.numbers.model import NumbersModel
@@ -86,6 +87,7 @@ class NumbersTable(QTableView):
     def keyboardSearch(self, _: str) -> None:
         """Typing would have Qt search every row, and only those on screen are known."""
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         self._fetch()
         super().paintEvent(event)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tcgui.data.cells import Integers
+from tcgui.gui.errors import contained
 from tcgui.gui.views.parts.columns import Column, spreadsheet_text
 from tcgui.gui.widgets import explain, tooltip
 from tcgui.gui.worker import Background
@@ -36,6 +37,7 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: _Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
+    @contained
     def data(self, index: _Index, role: int = _DISPLAY) -> object:
         column = self.columns[index.column()]
         if role == _DISPLAY or (role == _TOOLTIP and column.words):
@@ -43,6 +45,7 @@ class _Model(QAbstractTableModel):
             return text if role == _DISPLAY else text and tooltip(text)
         return _ALIGNMENTS[column.words] if role == _ALIGNMENT else None
 
+    @contained
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
         if orientation is Qt.Orientation.Vertical or section >= len(self.columns):
             return None
@@ -123,6 +126,7 @@ class Table(QTableView):
             self.scrollToTop()
         self._fresh = False
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_columns()
