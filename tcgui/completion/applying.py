@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from tcgui.completion.assessment import Attempt, assess, plain_fills
-from tcgui.completion.checks import check_values
+from tcgui.completion.checks import require_fittable
 from tcgui.completion.fitting import Fitter
 from tcgui.completion.judging import validation_findings
 from tcgui.completion.records import Fit
@@ -26,6 +26,7 @@ from tcgui.diagnostics.conditioning import SINGULAR, condition_numbers
 from tcgui.diagnostics.fixedness import Determinacy, Motion
 from tcgui.diagnostics.pattern import pattern_findings
 from tcgui.engine.model import CPModel
+from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem
 from tcgui.errors import InputError
 from tcgui.progress import Progress, Task, finish
@@ -41,10 +42,15 @@ def apply(result: Result, data: object, mode: int | str) -> Result:
 
 def applying(result: Result, observations: Observations, mode: int) -> Task[Result]:
     yield Progress("Applying the model", 0.0)
+    with one_blas_thread():
+        return (yield from _applying(result, observations, mode))
+
+
+def _applying(result: Result, observations: Observations, mode: int) -> Task[Result]:
     old, rank, ridge = result.observations, result.model.rank, result.fit.ridge
     if observations.ndim != old.ndim:
         raise InputError(f"The model has {old.ndim} modes, and the new data have {observations.ndim}.")
-    check_values(observations, result.settings)
+    require_fittable(observations, result.settings)
     fixed = tuple(other for other in range(old.ndim) if other != mode)
     rows = {other: _matching_rows(old.axes[other], observations.axes[other]) for other in fixed}
     factors = [result.model.factors[other][rows[other]] for other in fixed]

@@ -5,15 +5,20 @@ from __future__ import annotations
 import numpy as np
 
 from tcgui.completion.settings import Settings
+from tcgui.data.cells import shape_text
 from tcgui.data.observations import Observations
 from tcgui.errors import InputError
-from tcgui.limits import MAX_VALUE
+from tcgui.limits import MAX_VALUE, require_memory
 
 
-def check_values(observations: Observations, settings: Settings) -> None:
+def require_fittable(observations: Observations, settings: Settings) -> None:
     values = observations.values
     if len(values) == 0:
         raise InputError("There are no observations to fit: every cell is missing.")
+    # The factors, and a few more numbers an index. Holding out cells would run out of memory before the fit.
+    rank = settings.rank or 1
+    purpose = f"A fit of rank {rank} to {shape_text(observations.shape)}"
+    require_memory(8 * sum(observations.shape) * (rank + 3), purpose, "Try a lower rank." * (rank > 1))
     for entry in (values.argmin(), values.argmax()):
         if abs(values[entry]) > MAX_VALUE:
             raise InputError(

@@ -97,16 +97,14 @@ def _scoring(
     folds = [split.under(choice) for split in splits]
     estimates = [_quick_estimates(fold, ordered, settings.seed) for fold in folds]
     errors = np.hstack([parts - fold.targets for parts, fold in zip(estimates, folds, strict=True)])
-    holes, kinds = (
-        np.concatenate([split.holes for split in splits]),
-        np.concatenate([split.kinds for split in splits]),
-    )
+    holes = np.concatenate([split.holes for split in splits])
+    kinds = np.concatenate([split.kinds for split in splits])
     blend = Blend.fit({str(number): part for number, part in enumerate(errors)}, kinds, holes)
     misses, measured = [], []
     for parts, fold in zip(estimates, folds, strict=True):
         split, tuning = fold.split, fold.split.tuning
         mixed = blend.mixed(dict(zip(blend.names, parts, strict=True)), split.kinds)
-        spread = split.units.spread[split.units.slice_of(tuning.cells)]
+        spread = split.units.spread_at(tuning.cells)
         misses.append((fold.transform.inverse(mixed, tuning.cells) - tuning.values) / spread)
         measured.append(tuning.values / spread)
     return _score(np.concatenate(misses), np.abs(np.concatenate(measured)), kinds, settings.robust)

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from tcgui.completion.assessment import plain_fills
-from tcgui.completion.checks import check_values
+from tcgui.completion.checks import require_fittable
 from tcgui.completion.fills import Fills
 from tcgui.completion.fitting import Fitter
 from tcgui.completion.judging import judge
@@ -65,12 +65,13 @@ def completing(
     executor: Executor | None = None,
 ) -> Task[Result]:
     """Progress details are the Search or the Fit so far, or a provisional Result."""
-    check_values(observations, settings)
+    require_fittable(observations, settings)
     if resume is not None and (resume.model.shape, resume.model.rank) != (observations.shape, settings.rank):
         raise InputError("The fit to continue has another shape or rank.")
     # BLAS rounds differently on other numbers of threads, and the refinement would magnify that.
     with one_blas_thread():
-        ridge, end = settings.ridge if resume is None else resume.ridge, 0.4 if settings.automatic else 0.95
+        ridge = settings.ridge if resume is None else resume.ridge
+        end = 0.4 if settings.automatic else 0.95
         rehearsal = yield from between(0, 0.6 * end, rehearsing(observations, settings, ridge, executor))
         fit, fills = yield from between(
             0.6 * end, end, _fitting(observations, settings, rehearsal, resume, executor)
@@ -90,10 +91,8 @@ def _fitting(
     resume: Fit | None,
     executor: Executor | None,
 ) -> Task[tuple[Fit, Fills]]:
-    fitter, values = (
-        Fitter.of(settings, observations),
-        rehearsal.transform.forward(observations.values, observations.indices),
-    )
+    fitter = Fitter.of(settings, observations)
+    values = rehearsal.transform.forward(observations.values, observations.indices)
     problem = Problem(observations.indices, values, observations.shape)
     ridge = _ridge_for_noise(fitter, problem, rehearsal.rank) if rehearsal.ridge is None else rehearsal.ridge
     # The end of the rehearsal is often the best start of all.

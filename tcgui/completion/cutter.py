@@ -102,11 +102,11 @@ class Cutter:
             shift = np.where(inner, rng.integers((fibres.length - after + before).clip(1)) - before, 0)
             before, after = before + shift, after + shift
         left, right = origin + before, origin + after
-        flanked = ((before < 0) | (find_keys(fibres.places, left) >= 0)) & (
-            (after == fibres.length) | (find_keys(fibres.places, right) >= 0)
-        )
-        distinct = np.sort(np.unique(np.where(flanked, left + 1, -1), return_index=True)[1])
-        copies = distinct[flanked[distinct]]
+        flanked = (before < 0) | (find_keys(fibres.places, left) >= 0)
+        unsure = flanked & (after < fibres.length)
+        flanked[unsure] = find_keys(fibres.places, right[unsure]) >= 0
+        copies = np.flatnonzero(flanked)
+        copies = copies[np.sort(np.unique(left[copies], return_index=True)[1])]
         starts = np.searchsorted(fibres.places, left[copies], side="right")
         sizes = np.searchsorted(fibres.places, right[copies]) - starts
         earlier = np.cumsum(sizes) - sizes

@@ -21,7 +21,7 @@ from tcgui.engine.problem import Problem
 from tcgui.engine.robust import winsorised
 from tcgui.engine.smoothness import Smoothness
 from tcgui.engine.starts import start_factors
-from tcgui.progress import Progress, Task
+from tcgui.progress import Progress, Task, relayed
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 
@@ -122,20 +122,18 @@ class Fitter:
         With `keep`, that start gives the model, whatever its objective.
         """
         jobs = [partial(self._from_start, problem, rank, ridge, start) for start in starts]
-        task, seen = running_all(jobs, executor), list[Fit]()
-        try:
-            while True:
-                progress = next(task)
-                if isinstance(progress.detail, Fit):
-                    so_far = _best_of([*seen, progress.detail], keep)
-                    message = f"{progress.message} of start {len(seen) + 1} of {len(jobs)}"
-                    seen += [progress.detail] if progress.detail.stop_reason else []
-                    progress = Progress(message, progress.fraction, replace(so_far, stop_reason=None))
-                yield progress
-        except StopIteration as end:
-            return _best_of(end.value, keep)
-        finally:
-            task.close()
+        ended: list[Fit] = []
+
+        def with_earlier_starts(progress: Progress) -> Progress:
+            if not isinstance(progress.detail, Fit):
+                return progress
+            so_far = _best_of([*ended, progress.detail], keep)
+            message = f"{progress.message} of start {len(ended) + 1} of {len(jobs)}"
+            if progress.detail.stop_reason:
+                ended.append(progress.detail)
+            return Progress(message, progress.fraction, replace(so_far, stop_reason=None))
+
+        return _best_of((yield from relayed(running_all(jobs, executor), with_earlier_starts)), keep)
 
     def resuming(self, problem: Problem, fit: Fit) -> Task[Fit]:
         """Carry the best start on from where it stopped."""

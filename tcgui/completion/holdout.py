@@ -9,8 +9,9 @@ import numpy as np
 
 from tcgui.completion.cutter import NOT_HELD, Cutter
 from tcgui.completion.scoring import effective_count
-from tcgui.data.cells import Flags, Indices, Integers, block_cells
+from tcgui.data.cells import Flags, Indices, Integers
 from tcgui.data.observations import Observations
+from tcgui.diagnostics.applicable import drawn_holes
 from tcgui.progress import check_cancelled
 
 _FEWEST_TO_TUNE, _FEWEST_TO_TEST = 16, 40
@@ -41,14 +42,10 @@ class Fold:
 
 def sample_holes(observations: Observations, rng: np.random.Generator) -> Indices:
     """A fair sample of the cells that are to be filled."""
-    occupied = [np.flatnonzero(counts) for counts in observations.counts]
-    size = math.prod(map(len, occupied))
-    if size <= 20 * _HOLE_SAMPLE:
-        cells, _ = block_cells(occupied, observations.shape)
-    else:
+    draws = size = math.prod(int(np.count_nonzero(counts)) for counts in observations.counts)
+    if size > 20 * _HOLE_SAMPLE:
         draws = min(_HOLE_SAMPLE * size // max(size - len(observations), 1), 20 * _HOLE_SAMPLE)
-        cells = np.column_stack([rng.choice(indices, draws) for indices in occupied])
-    cells = cells[(observations.find(cells) < 0) & ~observations.is_excluded(cells)]
+    cells = drawn_holes(observations, draws, rng)
     return cells[np.sort(rng.permutation(len(cells))[:_HOLE_SAMPLE])]
 
 

@@ -123,7 +123,8 @@ class Calibration:
         return replace(self, levels=levels)
 
     def half_width(self, features: Floats, kinds: Codes) -> Floats:
-        explained = np.clip((features - self.centre) @ self.slopes, self.least, self.most)
+        # A matrix product would wake the BLAS threads for each block of an export.
+        explained = np.einsum("ij,j->i", features - self.centre, self.slopes).clip(self.least, self.most)
         return np.asarray(np.exp(self.levels[kinds] + explained))
 
 

@@ -14,7 +14,7 @@ from tcgui.completion.choosing import choosing_transform
 from tcgui.completion.fitting import Fitter
 from tcgui.completion.jobs import running_together
 from tcgui.completion.records import Search
-from tcgui.completion.search import Path
+from tcgui.completion.search import SearchPath
 from tcgui.completion.settings import Settings
 from tcgui.completion.split import FittedSplit, held_out_splits
 from tcgui.completion.transform import Transform, TransformChoice
@@ -54,7 +54,7 @@ def rehearsing(
     folds = [split.under(choice) for split in splits]
     if settings.rank is not None:
         return (yield from _at_rank(folds, settings, settings.rank, ridge, executor))
-    path = Path(folds, fitter.roughly(3e-3, 10), ridge, executor)
+    path = SearchPath(folds, fitter.roughly(3e-3, 10), ridge, executor)
     chosen = yield from between(0.3, 1, path.searching(_RANKS, 2))
     attempts = [Attempt(fold, model) for fold, model in zip(folds, chosen.models, strict=True)]
     (rank, ridge), assessment = (chosen.point.rank, chosen.point.ridge), assess(attempts, settings)
@@ -75,7 +75,7 @@ def _at_rank(
     tries = min(settings.starts, 3) if scarce else 1
     starts: Sequence[Sequence[CPModel | int]] = [range(min(settings.starts, tries + 1))] * len(folds)
     if ridge is None:
-        paths, ends = [Path(folds, fitter.roughly(1e-3, 25), None, executor) for _ in range(tries)], []
+        paths, ends = [SearchPath(folds, fitter.roughly(1e-3, 25), None, executor) for _ in range(tries)], []
         for number, path in enumerate(paths):
             span = np.interp([number, number + 1], [0, tries], [0.05, 0.6])
             ends.append((yield from between(span[0], span[1], path.searching([rank], 1, number))))

@@ -12,7 +12,7 @@ import numpy as np
 from tcgui.data.cells import Floats, Integers
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
-from tcgui.progress import check_cancelled
+from tcgui.progress import checked_spans
 
 _ENTRIES_AT_ONCE = 1 << 18
 
@@ -32,7 +32,7 @@ class Residuals:
         return 1 - (self.rmse / spread) ** 2 if spread > 0 else None
 
     def most_surprising(self, count: int) -> tuple[Integers, Floats]:
-        """The entries furthest from the model, furthest first, and their residuals as multiples of the RMSE."""
+        """The entries furthest from the model, furthest first, and their residuals in RMSEs."""
         sizes = np.abs(self.values)
         count = min(count, int(np.count_nonzero(sizes)))
         largest = np.argpartition(sizes, -count)[len(sizes) - count :]
@@ -49,9 +49,7 @@ class Residuals:
 
 def residuals_of(observations: Observations, model: CPModel) -> Residuals:
     values = np.empty(len(observations))
-    for start in range(0, len(values), _ENTRIES_AT_ONCE):
-        check_cancelled()
-        block = slice(start, start + _ENTRIES_AT_ONCE)
+    for block in checked_spans(len(values), _ENTRIES_AT_ONCE):
         values[block] = observations.values[block] - model.at(observations.indices[block])
     # Squares of very large or very small values would overflow or vanish.
     unit = float(np.abs(values).max()) or 1.0

@@ -32,7 +32,7 @@ from tcgui.data.observations import Observations
 from tcgui.diagnostics.finding import Finding
 from tcgui.engine.model import CPModel
 from tcgui.limits import require_memory
-from tcgui.progress import check_cancelled
+from tcgui.progress import checked_spans
 
 _CELLS_AT_ONCE = 1 << 15
 # Without intervals, starts disagree where they differ by this share of the data's spread.
@@ -136,9 +136,8 @@ class Result:
         lower, upper = values.copy(), values.copy()
         reason = np.where(np.isnan(values), Reason.NOT_APPLICABLE, Reason.MEASURED).astype(np.uint8)
         missing = np.flatnonzero(np.isnan(values) & ~self.observations.is_excluded(cells))
-        for start in range(0, len(missing), _CELLS_AT_ONCE):
-            check_cancelled()
-            some = missing[start : start + _CELLS_AT_ONCE]
+        for span in checked_spans(len(missing), _CELLS_AT_ONCE):
+            some = missing[span]
             values[some], lower[some], upper[some], reason[some] = self._fill(cells[some])
         status = STATUS_OF_REASON[reason]
         for numbers in (values, lower, upper):
@@ -185,7 +184,7 @@ class Result:
     def _disputed(self, cells: Indices, width: Floats) -> Flags:
         if not self.verdict.rivals:
             return np.zeros(len(cells), np.bool_)
-        spread = self.units.spread[self.units.slice_of(cells)]
+        spread = self.units.spread_at(cells)
         # Fits of exact data have intervals of no width, and still differ by their tolerance.
         allowed = np.where(np.isnan(width), _DISAGREEMENT_WITHOUT_INTERVAL * spread, width + 1e-3 * spread)
         answers = [

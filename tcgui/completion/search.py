@@ -46,7 +46,7 @@ def strong_ridge(problem: Problem) -> float:
     return float(0.1 * reach / order * (problem.typical_value or 1.0) ** (2 - 2 / order))
 
 
-class Path:
+class SearchPath:
     def __init__(
         self, splits: Sequence[FittedSplit], fitter: Fitter, ridge: float | None, executor: Executor | None
     ) -> None:

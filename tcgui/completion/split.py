@@ -27,7 +27,7 @@ class Held:
 
     def errors(self, predicted: Floats, units: Units) -> Floats:
         """In standard deviations of the data, and small enough to square."""
-        return ((predicted - self.values) / units.spread[units.slice_of(self.cells)]).clip(-1e70, 1e70)
+        return ((predicted - self.values) / units.spread_at(self.cells)).clip(-1e70, 1e70)
 
     def relative_error(self, predicted: Floats, units: Units) -> float:
         return math.sqrt(np.mean(self.errors(predicted, units) ** 2))
@@ -59,10 +59,8 @@ class Split:
             for entries in map(np.flatnonzero, (tuned, fold.test))
         )
         problem = Problem(training.indices, training.values, training.shape)
-        ordered, baselines = (
-            near.ordered_modes(training.values),
-            _baselines(training, near, units, tuning, test),
-        )
+        ordered = near.ordered_modes(training.values)
+        baselines = _baselines(training, near, units, tuning, test)
         return cls(training, units, tuning, fold.tuning_holes[tuned], test, problem, ordered, baselines)
 
     @property

@@ -15,6 +15,10 @@ class Status(IntEnum):
     EXCLUDED = 4
 
 
+STATUS_NAMES = {status: status.name.lower() for status in Status} | {Status.EXCLUDED: "not applicable"}
+"""As people read them. Files hold the plain names."""
+
+
 class Reason(IntEnum):
     MEASURED = 0
     SUPPORTED = 1

@@ -37,6 +37,9 @@ class Units:
         ).T
         return cls(mode, mean, spread, usual_range, least, most)
 
+    def spread_at(self, cells: Indices) -> Floats:
+        return self.spread[self.slice_of(cells)]
+
     def slice_of(self, cells: Indices) -> Integers:
         return np.zeros(len(cells), np.intp) if self.mode is None else cells[:, self.mode]
 

@@ -62,8 +62,7 @@ class Axis:
             # Numbers such as 0.50 are held as text, to stay as typed.
             with suppress(ValueError):
                 places = self.labels.astype(np.float64)
-                steps = np.diff(places)
-                if (steps > 0).all() or (steps < 0).all():
+                if runs_one_way(places):
                     return places
         return np.arange(self.size, dtype=np.float64)
 
@@ -92,6 +91,10 @@ class FoldPart:
 
     whole: Axis
     offsets: Integers
+
+
+def runs_one_way(values: NDArray[Any]) -> bool:
+    return any((run[1:] > run[:-1]).all() for run in (values, values[::-1]))
 
 
 def time_texts(times: NDArray[np.datetime64]) -> NDArray[np.str_]:

@@ -1,4 +1,4 @@
-"""Naming indices by their labels, so that an edit means the same on another file."""
+"""Naming indices by their labels, in sentences and so that an edit means the same on another file."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from tcgui.data.axis import Axis
 from tcgui.data.cells import Integers, find_keys
 from tcgui.errors import InputError
+from tcgui.wording import shortened
 
 _LISTED = 4
+_LONGEST_LABEL = 28
 
 
 def labels_of(axis: Axis, indices: ArrayLike) -> tuple[str, ...]:
@@ -42,6 +44,19 @@ def listing(words: Sequence[str] | NDArray[np.str_]) -> str:
     if len(words) > _LISTED:
         return f"{', '.join(words[: _LISTED - 1])} and {len(words) - _LISTED + 1:,} more"
     return ", ".join(words)
+
+
+def named(axis: Axis, indices: Sequence[int] | Integers) -> str:
+    """Indices of one mode in the user's labels: `day 3, 4, 9 and 12 more`."""
+    if len(indices) == axis.size >= _LISTED:
+        return f"all of {axis.name}"
+    shown = indices if len(indices) <= _LISTED else indices[: _LISTED - 1]
+    labels = [shortened(" ".join(axis.label(int(index)).split()), _LONGEST_LABEL) for index in shown]
+    if len(shown) < len(indices):
+        labels.append(f"{len(indices) - len(shown):,} more")
+    listed = " and ".join(filter(None, (", ".join(labels[:-1]), labels[-1])))
+    # "mode 2 7" would not read.
+    return f"{axis.name}{' =' if axis.name[-1:].isdigit() else ''} {listed}"
 
 
 def _as_values(texts: NDArray[np.str_], dtype: np.dtype[Any]) -> NDArray[Any]:

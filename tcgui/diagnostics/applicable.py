@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tcgui.data.cells import Flags, Floats, Shape
+from tcgui.data.cells import Flags, Floats, Indices, Shape, block_cells
 from tcgui.data.observations import Observations
 from tcgui.data.region import Region
 
@@ -60,6 +60,16 @@ def applicable_count(observations: Observations, box: Sequence[Flags] | None = N
     if cells == 0 or not observations.excluded:
         return cells
     return cells - round(cells * (1 - float(applicable_shares(observations, box)[0].mean())))
+
+
+def drawn_holes(observations: Observations, draws: int, random: np.random.Generator) -> Indices:
+    """The holes among `draws` random cells of the observed slices, or among all if there are no more."""
+    occupied = [np.flatnonzero(counts) for counts in observations.counts]
+    if math.prod(map(len, occupied)) <= draws:
+        cells, _ = block_cells(occupied, observations.shape)
+    else:
+        cells = np.column_stack([random.choice(indices, draws) for indices in occupied])
+    return cells[(observations.find(cells) < 0) & ~observations.is_excluded(cells)]
 
 
 def _bound_shape(observations: Observations) -> Shape:

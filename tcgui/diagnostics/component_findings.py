@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tcgui.data.naming import named
 from tcgui.diagnostics.concentration import leverage
 from tcgui.diagnostics.finding import Finding, Place, Severity, View, place_of
 from tcgui.diagnostics.scaled_fit import ScaledFit
 from tcgui.diagnostics.support import parameter_count
-from tcgui.diagnostics.wording import named
 from tcgui.wording import counted
 
 _EMPTY = 0.01

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tcgui.data.cells import Floats, Indices, block_cells
+from tcgui.data.cells import Floats, Indices
+from tcgui.data.naming import named
 from tcgui.data.observations import Observations
+from tcgui.diagnostics.applicable import drawn_holes
 from tcgui.diagnostics.component_findings import component_findings
 from tcgui.diagnostics.conditioning import SINGULAR
 from tcgui.diagnostics.finding import Finding, Place, Severity, View, place_of
 from tcgui.diagnostics.scaled_fit import SAMPLED_CELLS, ScaledFit, root_mean_square
 from tcgui.diagnostics.support import parameter_count
-from tcgui.diagnostics.wording import named
 from tcgui.engine.model import CPModel, StopReason
 from tcgui.engine.parallel import one_blas_thread
 from tcgui.wording import counted, rough_share_text
@@ -127,9 +128,4 @@ def _some_missing_cells(fit: ScaledFit) -> Indices:
     observations = fit.observations
     # Enough are drawn to meet some holes, also where there are few.
     draws = min(SAMPLED_CELLS * fit.cell_count // max(fit.cell_count - len(observations), 1), 1 << 18)
-    if fit.cell_count <= draws:
-        cells = block_cells(fit.occupied, observations.shape)[0]
-    else:
-        random = np.random.default_rng(0)
-        cells = np.stack([random.choice(indices, draws) for indices in fit.occupied], axis=1)
-    return cells[(observations.find(cells) < 0) & ~observations.is_excluded(cells)]
+    return drawn_holes(observations, draws, np.random.default_rng(0))

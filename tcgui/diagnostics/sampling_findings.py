@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tcgui.data.cells import Flags, Floats, Integers
+from tcgui.data.naming import named
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.applicable import applicable_count, other_modes
 from tcgui.diagnostics.connectivity import Blocks
@@ -14,7 +15,6 @@ from tcgui.diagnostics.finding import Finding, Place, Severity, View, map_modes,
 from tcgui.diagnostics.holes import Holes
 from tcgui.diagnostics.lost import Lost
 from tcgui.diagnostics.support import parameter_count, supported_rank
-from tcgui.diagnostics.wording import named
 from tcgui.wording import counted, rough_share_text
 
 _THIN_SHARE_OF_TYPICAL = 0.25

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
 
-from tcgui.data.axis import Axis
+from tcgui.data.axis import Axis, runs_one_way
 from tcgui.data.edits import AttachLabels, Edit, RenameMode
 from tcgui.data.observations import Observations
 
@@ -23,7 +22,7 @@ def likely_labels(observations: Observations, vectors: Vectors) -> Iterator[tupl
     """Each unlabelled mode with the one vector that runs one way and fits that mode alone."""
     for mode, axis in enumerate(observations.axes):
         if axis.labels is None and observations.shape.count(axis.size) == 1:
-            names = [name for name, each in vectors.items() if len(each) == axis.size and _runs_one_way(each)]
+            names = [name for name, each in vectors.items() if len(each) == axis.size and _is_a_scale(each)]
             if len(names) == 1:
                 yield mode, names[0]
 
@@ -36,5 +35,5 @@ def adopting(observations: Observations, mode: int, name: str, vectors: Vectors)
     return (labelled, RenameMode(axis.name, name)) if nameless else (labelled,)
 
 
-def _runs_one_way(vector: NDArray[Any]) -> bool:
-    return vector.dtype.kind in "iufM" and any(np.all(run[1:] > run[:-1]) for run in (vector, vector[::-1]))
+def _is_a_scale(vector: NDArray[Any]) -> bool:
+    return vector.dtype.kind in "iufM" and runs_one_way(vector)

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from tcgui.completion.result import Result
-from tcgui.completion.status import Status
+from tcgui.completion.status import STATUS_NAMES, Status
 from tcgui.data.axis import Axis
 from tcgui.data.naming import listing
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.pattern import PatternReport
 from tcgui.wording import rough_share_text
 from tcgui.workflow.tally import Tally
-
-STATUS_NAMES = {status: status.name.lower() for status in Status} | {Status.EXCLUDED: "not applicable"}
 
 
 def labels_text(axis: Axis) -> str:

@@ -66,7 +66,7 @@ def trying(
     indices, measured = observations.indices[hidden], observations.values[hidden]
     refilled = result.at(indices)
     misses = refilled.values - measured
-    spread = result.units.spread[result.units.slice_of(indices)]
+    spread = result.units.spread_at(indices)
     inside = ((refilled.lower <= measured) & (measured <= refilled.upper))[~np.isnan(refilled.lower)]
     coverage = float(inside.mean()) if len(inside) else None
     return Trial(indices, measured, refilled, result, _rms(misses), _rms(misses / spread), coverage)

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from tcgui.data.axis import runs_one_way
 from tcgui.data.cells import Integers, Shape
 from tcgui.files.archive import Archive, Variable, listed_variable, loaded
 
@@ -135,7 +136,7 @@ def _pls_dataset(path: str, dataset: Group, data: Variable) -> Iterator[tuple[st
             _sets(dataset, name, mode, size) for name in ("label", "axisscale", "class")
         )
         # Wavelengths label a mode better than their texts do, and sample names better than run numbers.
-        measured = [(name, values) for name, values in numbers if _runs_one_way(values)]
+        measured = [(name, values) for name, values in numbers if runs_one_way(values)]
         labels = [*measured, *texts] if mode else [*texts, *measured]
         vectors = dict([*labels, *numbers, *classes])
         title = _cell(dataset, "title", mode)
@@ -181,7 +182,3 @@ def _cell(dataset: Group, field: str, mode: int, column: int = 0) -> NDArray[Any
         return np.empty(0)
     found = _arrays(cells, str(1 + mode + column * cells.shape[0]))
     return loaded(found[0]) if found else np.empty(0)
-
-
-def _runs_one_way(values: NDArray[Any]) -> bool:
-    return any((run[1:] > run[:-1]).all() for run in (values, values[::-1]))

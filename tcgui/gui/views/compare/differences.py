@@ -40,7 +40,7 @@ class Comparison:
         if self.alignment is None:
             return np.full(len(cells), np.nan)
         difference, units = fill_difference(self.first, self.second, self.alignment, cells), self.first.units
-        return difference if units.mode is None else difference / units.spread[units.slice_of(cells)]
+        return difference if units.mode is None else difference / units.spread_at(cells)
 
 
 @dataclass(frozen=True, eq=False)

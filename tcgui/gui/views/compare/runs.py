@@ -64,7 +64,7 @@ def _training_error(result: Result) -> float:
     observations, units = result.observations, result.units
     entries = sample_of(len(observations), _MOST_ENTRIES)
     cells = observations.indices[entries]
-    misses = (result.fitted(cells) - observations.values[entries]) / units.spread[units.slice_of(cells)]
+    misses = (result.fitted(cells) - observations.values[entries]) / units.spread_at(cells)
     return float(np.sqrt(np.mean(misses**2)))
 
 

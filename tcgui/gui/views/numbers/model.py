@@ -9,14 +9,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
-from tcgui.completion.status import Status
+from tcgui.completion.status import STATUS_NAMES, Status
 from tcgui.data.axis import Axis
 from tcgui.gui.errors import contained
 from tcgui.gui.views.numbers.sheet import Quantity, Sheet
 from tcgui.gui.widgets import tooltip
 from tcgui.gui.worker import Background
 from tcgui.wording import number_text
-from tcgui.workflow.summary import STATUS_NAMES
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 

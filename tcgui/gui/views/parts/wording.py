@@ -5,11 +5,10 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from tcgui.completion.status import Status
+from tcgui.completion.status import STATUS_NAMES, Status
 from tcgui.data.observations import Observations
 from tcgui.gui.plots.slicing import Slicing, index_text
 from tcgui.wording import number_text, share_text
-from tcgui.workflow.summary import STATUS_NAMES
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Cells, Result

@@ -8,8 +8,8 @@ import numpy as np
 
 from tcgui.data.areas import Band, Box
 from tcgui.data.cells import Integers
+from tcgui.data.naming import named
 from tcgui.data.region import Region
-from tcgui.diagnostics.wording import named
 from tcgui.gui.plots.dragging import Rectangle, Stripe
 from tcgui.gui.plots.shading import Shading
 from tcgui.gui.plots.slicing import index_text

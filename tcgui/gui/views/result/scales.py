@@ -48,7 +48,7 @@ class Scales:
 
     def distance(self, cells: Indices, values: Floats) -> Floats:
         units = self.result.units
-        return values / units.spread[units.slice_of(cells)] if self.mixed else values
+        return values / units.spread_at(cells) if self.mixed else values
 
 
 def scales_of(result: Result, quantity: int | None) -> Scales:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from tcgui.completion.status import Status
+from tcgui.completion.status import STATUS_NAMES, Status
 from tcgui.gui.document import Document
 from tcgui.gui.plots.chooser import SliceChooser
 from tcgui.gui.plots.colours import OBSERVED, STATUS_COLOURS
@@ -17,7 +17,6 @@ from tcgui.gui.views.result.fibre import FibrePanel, Stretch
 from tcgui.gui.views.result.scales import Scales, quantity_of, scales_of
 from tcgui.gui.views.result.sheet import Sheet
 from tcgui.gui.widgets import column
-from tcgui.workflow.summary import STATUS_NAMES
 
 
 class _MapsPage(Page[Scales]):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tcgui.completion.status import Reason, Status
+from tcgui.completion.status import STATUS_NAMES, Reason, Status
 from tcgui.data.cells import Floats, Integers
 from tcgui.gui.document import Document
 from tcgui.gui.plots.colours import STATUS_COLOURS, tint
@@ -24,7 +24,6 @@ from tcgui.gui.views.parts.table import Table
 from tcgui.gui.views.parts.wording import percent_text
 from tcgui.gui.widgets import column, label
 from tcgui.wording import number_text
-from tcgui.workflow.summary import STATUS_NAMES
 from tcgui.workflow.thinning import some_holes
 
 if TYPE_CHECKING:
@@ -68,7 +67,7 @@ def support_of(result: Result, mode: int) -> Support:
     known = np.flatnonzero((sampled > 0) | (observed == 1))
     indices = known[np.lexsort((observed[known], -doubt[known]))[:MOST_ROWS]]
 
-    widths = (answer.upper - answer.lower) / result.units.spread[result.units.slice_of(holes)]
+    widths = (answer.upper - answer.lower) / result.units.spread_at(holes)
     bounded = np.isfinite(widths)
     totals, fills = (np.bincount(along[bounded], each, size)[indices] for each in (widths[bounded], None))
     rows = np.full(size, len(indices))

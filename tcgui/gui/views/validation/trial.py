@@ -29,7 +29,7 @@ class Outcome:
 def _outcome_of(trial: Trial) -> Outcome:
     fills, units = trial.refilled, trial.result.units
     holding = holding_of(trial.result, trial.indices, trial.measured, fills.values, fills.lower, fills.upper)
-    misses = np.abs(fills.values - trial.measured) / units.spread[units.slice_of(trial.indices)]
+    misses = np.abs(fills.values - trial.measured) / units.spread_at(trial.indices)
     return Outcome(trial, holding, np.argsort(-misses)[:MOST_ROWS])
 
 
