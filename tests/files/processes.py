@@ -1,6 +1,7 @@
 """Child processes, for faults that would harm the one that runs the tests."""
 
 import multiprocessing
+import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
@@ -29,3 +30,9 @@ def cap(seconds, more_memory):
 
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + more_memory,) * 2)
+
+
+def become_an_ordinary_user():
+    """Permissions do not bind the administrator."""
+    if os.geteuid() == 0:
+        os.setuid(65534)

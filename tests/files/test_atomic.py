@@ -1,7 +1,6 @@
 """Whatever goes wrong while writing, the earlier file is whole and no partial file passes for a result."""
 
 import gc
-import os
 import random
 import stat
 import tempfile
@@ -16,7 +15,7 @@ import tcgui
 from tcgui.errors import InputError
 from tcgui.files.atomic import atomic_path
 from tests.files.examples import WRITERS, plain_result
-from tests.files.processes import context, in_child, linux_only
+from tests.files.processes import become_an_ordinary_user, context, in_child, linux_only
 
 SHAPE = (30, 50, 50)
 
@@ -81,9 +80,7 @@ def test_a_full_disk_keeps_the_earlier_file(tmp_path, suffix):
 
 def export_as_an_ordinary_user(path):
     result, write = plain_result((3, 4)), tcgui.write
-    if os.geteuid() == 0:
-        # Permissions do not bind the administrator.
-        os.setuid(65534)
+    become_an_ordinary_user()
     write(result, path, overwrite=True)
 
 

@@ -52,6 +52,10 @@ def export(cells):
     return lambda path: tcgui.write(KnownResult(labelled_observations()), path, cells)
 
 
+def table(path):
+    tcgui.write(tcgui.complete(labelled_observations(), rank=1), path)
+
+
 MAKERS = {
     "classic.nc": netcdf3,
     "plain.h5": hdf5,
@@ -65,6 +69,7 @@ MAKERS = {
     **{f"all{suffix}": export(None) for suffix in WRITERS},
     **{f"filled{suffix}": export("filled") for suffix in WRITERS},
 }
+TABLES = {f"table{suffix}": table for suffix in (".csv", ".tsv", ".xlsx", ".parquet")}
 
 
 def outcome(path, content):
@@ -103,9 +108,9 @@ def test_a_truncated_file_is_refused_or_loses_nothing(tmp_path, name):
         assert "\n" not in found if isinstance(found, str) else found == whole
 
 
-@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.parametrize("name", MAKERS | TABLES)
 def test_a_damaged_file_opens_or_gets_one_line(tmp_path, name):
-    MAKERS[name](path := tmp_path / name)
+    (MAKERS | TABLES)[name](path := tmp_path / name)
     rng, content = random.Random(0), path.read_bytes()
     found = in_child(outcomes, path, [mutated(content, rng) for _ in range(15)])
     assert not any("\n" in message for message in found if isinstance(message, str))

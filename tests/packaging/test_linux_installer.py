@@ -65,5 +65,5 @@ def test_the_command_of_another_installation_stays(install, local):
 def test_the_listed_packages_are_those_that_the_window_asks_for():
     asked = {*window._QT_LIBRARIES.values(), *window._X11_LIBRARIES.values(), "fonts-dejavu-core"}
     assert set((PACKAGING / "debian-packages.txt").read_text().split()) == asked
-    manual = (PACKAGING.parent / "docs" / "install.md").read_text("utf-8")
+    manual = (PACKAGING.parent / "README.md").read_text("utf-8")
     assert asked <= set(manual.split())

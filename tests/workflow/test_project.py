@@ -3,6 +3,8 @@
 import dataclasses
 import os
 import signal
+import subprocess
+import tempfile
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +23,7 @@ from tcgui.workflow.pipeline import opening, running
 from tcgui.workflow.project import PROJECT_VERSION, is_project, loading, saving
 from tcgui.workflow.recipe import Recipe
 from tcgui.workflow.samples import planting
-from tests.files.processes import in_child, linux_only
+from tests.files.processes import become_an_ordinary_user, in_child, linux_only
 
 STORED = Path(__file__).with_name("projects")
 ANSWERS = ("values", "lower", "upper", "status", "reason")
@@ -116,8 +118,6 @@ def test_every_public_file_that_opens_can_be_kept(public_data, tmp_path):
 @pytest.mark.parametrize("version", range(1, PROJECT_VERSION + 1))
 def test_a_stored_project_of_each_version_opens_whole(version):
     path = STORED / f"version-{version}.tcgui"
-    if not path.exists() and version == PROJECT_VERSION:
-        pytest.skip("Store one with `python -m tests.workflow.test_project`.")
     (dataset,) = finish(loading(path))
     assert [run.name for run in dataset.runs] == ["automatic", "rank 2, ridge 0.01"]
     assert len(dataset.truth) == len(dataset.recipe.edits) == 3
@@ -203,6 +203,39 @@ def test_a_full_disk_leaves_the_earlier_file(project):
     assert in_child(save_with_little_room, project) == {f"Cannot write {project}: file too large."}
     assert project.read_bytes() == earlier
     assert list(project.parent.iterdir()) == [project]
+
+
+def save_as_an_ordinary_user(source, path):
+    datasets = reopened(finish(loading(source)), source)
+    become_an_ordinary_user()
+    finish(saving(datasets, path, overwrite=True))
+
+
+@linux_only
+def test_a_read_only_folder_keeps_the_earlier_file(project):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "work.tcgui")
+        path.write_text("earlier")
+        path.parent.chmod(0o555)
+        with pytest.raises(InputError, match="folder is read-only"):
+            in_child(save_as_an_ordinary_user, project, path)
+        assert (path.read_text(), list(path.parent.iterdir())) == ("earlier", [path])
+
+
+@linux_only
+def test_a_project_held_open_stays_whole_for_its_holder(fitted, project):
+    earlier = project.read_bytes()
+    with project.open("rb") as held:
+        holder = subprocess.Popen(
+            ["sh", "-c", f"read go; cat /dev/fd/{held.fileno()}"],
+            pass_fds=[held.fileno()],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+    with holder:
+        (again,) = reopened([replace(fitted, name="other")], project)
+        assert holder.communicate(b"go\n")[0] == earlier
+    assert again.name == "other"
 
 
 def save_until_killed(path, steps):

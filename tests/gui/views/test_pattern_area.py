@@ -20,11 +20,11 @@ def view(qtbot, document):
         edits = (*document.dataset.recipe.edits, edit)
         document.set_edits(document.current, edits, edit.apply(document.observations))
 
-    def test(region):
+    def refill(region):
         document.set_trial(document.current, finish(trying(document.observations, region, Settings(rank=1))))
 
     document.edit_requested.connect(edit)
-    document.trial_requested.connect(test)
+    document.trial_requested.connect(refill)
     return shown(qtbot, PatternView(document))
 
 

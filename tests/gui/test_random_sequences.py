@@ -10,7 +10,7 @@ from tcgui.gui.panels.tabs import TABS
 from tests.gui.user import pause, settle
 
 
-class Session:
+class RandomUser:
     """Each file's values lie in a range of their own, which betrays a result on the wrong dataset."""
 
     def __init__(self, user, folder, seed):
@@ -85,12 +85,12 @@ class Session:
 
 @pytest.mark.parametrize("seed", range(3))
 def test_no_sequence_crashes_leaks_or_mixes_datasets(user, tmp_path, seed):
-    session = Session(user, tmp_path, seed)
+    anyone = RandomUser(user, tmp_path, seed)
     for _ in range(50):
-        session.step()
-        session.check()
+        anyone.step()
+        anyone.check()
     settle()
-    session.answer()
-    session.check()
+    anyone.answer()
+    anyone.check()
     assert not user.window.jobs.running
     assert not user.window.fitting.busy
