@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tcgui.errors import InputError
 from tcgui.limits import require_memory
+from tcgui.progress import check_cancelled, checked_spans
 
 Floats: TypeAlias = NDArray[np.float64]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -21,6 +22,9 @@ Indices: TypeAlias = NDArray[np.integer[Any]]
 Shape: TypeAlias = tuple[int, ...]
 Selection: TypeAlias = Sequence[int | slice | Integers]
 """A block: for each mode one index (which drops the mode), a slice, or an array of indices."""
+
+_CELLS_AT_ONCE = 1 << 15
+_KEYS_AT_ONCE = 1 << 18
 
 
 def shape_text(shape: Sequence[int]) -> str:
@@ -48,18 +52,59 @@ def cell_keys(indices: Indices, shape: Shape) -> NDArray[Any]:
     if math.prod(shape) >= 2**63:
         return np.ascontiguousarray(indices, ">u4").view(f"S{4 * len(shape)}").ravel()
     keys = np.zeros(len(indices), np.int64)
-    for column, length in zip(indices.T, shape, strict=True):
-        keys *= length
-        keys += column
+    for span in checked_spans(len(indices), _CELLS_AT_ONCE):
+        part = keys[span]
+        for column, length in zip(indices[span].T, shape, strict=True):
+            part *= length
+            part += column
     return keys
 
 
-def find_keys(sorted_keys: NDArray[Any], keys: NDArray[Any]) -> Integers:
-    """The position of each key among `sorted_keys`, or -1."""
-    if len(sorted_keys) == 0:
-        return np.full(len(keys), -1)
-    positions = np.searchsorted(sorted_keys, keys).clip(max=len(sorted_keys) - 1)
-    return np.where(sorted_keys[positions] == keys, positions, -1)
+def are_in_order(indices: Indices, shape: Shape) -> bool:
+    """In C order, and none twice."""
+    for span in checked_spans(len(indices), _CELLS_AT_ONCE):
+        keys = cell_keys(indices[span.start : span.stop + 1], shape)
+        if not (keys[1:] > keys[:-1]).all():
+            return False
+    return True
+
+
+def sorted_keys(keys: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
+    """The cell keys in order, and where each was. Equal keys keep their order."""
+    if (keys[1:] >= keys[:-1]).all():
+        return keys, np.arange(len(keys))
+    if keys.dtype != np.int64:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    # Sorting each key with its position in the low bits is ten times faster than argsort.
+    bits = len(keys).bit_length()
+    dropped = max(0, int(keys.max(initial=0)).bit_length() + bits - 63)
+    order = np.arange(len(keys))
+    packed = keys >> dropped
+    packed <<= bits
+    packed |= order
+    packed.sort()
+    np.bitwise_and(packed, (1 << bits) - 1, out=order)
+    if not dropped:
+        packed >>= bits
+        return packed, order
+    # The bits that had no room leave the keys nearly in order, which a stable sort finishes in linear time.
+    check_cancelled()
+    order = order[np.argsort(keys[order], kind="stable")]
+    return keys[order], order
+
+
+def find_keys(among: NDArray[Any], keys: NDArray[Any]) -> Integers:
+    """The position of each key `among` sorted ones, or -1."""
+    found = np.full(len(keys), -1)
+    if len(among) == 0:
+        return found
+    for span in checked_spans(len(keys), _KEYS_AT_ONCE):
+        # A search in order stays in the cache, which repays the sorting several times.
+        wanted, order = sorted_keys(keys[span])
+        positions = np.searchsorted(among, wanted).clip(max=len(among) - 1)
+        found[span][order] = np.where(among[positions] == wanted, positions, -1)
+    return found
 
 
 def block_cells(selection: Selection, shape: Shape) -> tuple[Indices, Shape]:

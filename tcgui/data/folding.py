@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcgui.data.axis import Axis, FoldPart
-from tcgui.data.cells import Integers, cell_keys
+from tcgui.data.cells import Integers, cell_keys, sorted_keys
 from tcgui.data.clock import (
     DAY,
     MONTHS,
@@ -26,7 +26,7 @@ from tcgui.data.layout import Calendar, RepeatRule
 from tcgui.data.moving import remapped
 from tcgui.data.observations import Observations
 from tcgui.data.region import IndexSet, Region
-from tcgui.data.repeats import combined, repeat_question, sorted_keys
+from tcgui.data.repeats import combined, repeat_question
 from tcgui.errors import InputError
 
 MOST_STEPS_A_TIME = 50

@@ -21,11 +21,13 @@ from tcgui.data.cells import (
     Integers,
     Selection,
     Shape,
+    are_in_order,
     block_cells,
     cell_keys,
     checked_indices,
     find_keys,
     shape_text,
+    sorted_keys,
 )
 from tcgui.data.grid import Grid
 from tcgui.data.layout import TableLayout
@@ -69,20 +71,19 @@ class Observations:
             object.__setattr__(self, name, owned)
 
     def _clean_entries(self) -> tuple[Indices, Floats]:
+        if (count := getattr(self.values, "size", 0)) > MAX_ENTRIES:
+            raise InputError(f"{count:,} observations are more than the limit of {MAX_ENTRIES:,}.")
         indices, values = checked_indices(self.indices, self.shape), real_values(self.values)
         if values.shape != (len(indices),):
             raise InputError(f"There are {len(indices):,} cells but {values.size:,} values.")
-        if len(values) > MAX_ENTRIES:
-            raise InputError(f"{len(values):,} observations are more than the limit of {MAX_ENTRIES:,}.")
         absent = np.isnan(values) | self.is_excluded(indices)
         if absent.any():
             indices, values = indices[~absent], values[~absent]
         if (infinite := np.isinf(values)).any():
             raise InputError(f"The value at {self.describe(indices[infinite.argmax()])} is infinite.")
-        keys = cell_keys(indices, self.shape)
-        if not (keys[1:] > keys[:-1]).all():
-            order = np.argsort(keys)
-            indices, values, keys = indices.take(order, axis=0), values[order], keys[order]
+        if not are_in_order(indices, self.shape):
+            keys, order = sorted_keys(cell_keys(indices, self.shape))
+            indices, values = indices.take(order, axis=0), values[order]
             if (repeated := keys[1:] == keys[:-1]).any():
                 raise InputError(f"The cell at {self.describe(indices[repeated.argmax()])} is given twice.")
         return indices, values
@@ -92,6 +93,9 @@ class Observations:
         """NaN and masked cells are missing. An xarray or pandas object keeps its labels."""
         if isinstance(array, str | os.PathLike):
             raise InputError(f"{os.fspath(array)!r} is text, not an array. `tcgui.read` reads a file.")
+        # A view, a map of a file or a lazy array can stand for far more than memory holds.
+        if cells := math.prod(getattr(array, "shape", (0,))):
+            require_memory(2 * cells, f"Finding the holes among {cells:,} cells")
         if hasattr(array, "to_xarray"):
             from tcgui.data.labelled import unstacked
 

@@ -13,7 +13,7 @@ from tcgui.data.cells import Floats, Indices, Integers, Shape, cell_keys, shape_
 from tcgui.data.observations import Observations, checked_shape
 from tcgui.errors import InputError
 from tcgui.limits import MAX_RANK, require_memory
-from tcgui.progress import check_cancelled
+from tcgui.progress import checked_spans
 
 Holes: TypeAlias = Literal["cells", "gaps", "fibres", "slices"]
 
@@ -70,10 +70,9 @@ def plant(spec: PlantedSpec) -> Planted:
 
     indices = _observed_cells(spec.holes, shape, 1 - spec.missing, random)
     values = spec.noise * random.standard_normal(len(indices))
-    for start in range(0, len(indices), _CELLS_AT_ONCE):
-        check_cancelled()
-        rows = zip(truth, indices[start : start + _CELLS_AT_ONCE].T, strict=True)
-        values[start : start + _CELLS_AT_ONCE] += np.prod([f[i] for f, i in rows], axis=0).sum(axis=1)
+    for span in checked_spans(len(indices), _CELLS_AT_ONCE):
+        rows = zip(truth, indices[span].T, strict=True)
+        values[span] += np.prod([factor[at] for factor, at in rows], axis=0).sum(axis=1)
     return Planted(Observations(indices, values, shape), truth)
 
 

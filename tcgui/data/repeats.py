@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcgui.data.cells import Floats, Integers
+from tcgui.data.cells import sorted_keys as sorted_keys
 from tcgui.data.layout import RepeatRule
 from tcgui.errors import AmbiguousInputError
-from tcgui.progress import check_cancelled
 
 _WORDING = {"min": "smallest", "max": "largest"}
 
@@ -18,29 +18,6 @@ _WORDING = {"min": "smallest", "max": "largest"}
 def repeat_question(problem: str) -> AmbiguousInputError:
     choices: dict[str, object] = {f"Take the {_WORDING.get(r, r)}": r for r in get_args(RepeatRule)}
     return AmbiguousInputError(f"{problem} How should they be combined?", "repeated", choices)
-
-
-def sorted_keys(keys: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
-    """The cell keys in order, and where each was. Equal keys keep their order."""
-    if keys.dtype.kind != "i":
-        order = np.argsort(keys, kind="stable")
-        return keys[order], order
-    # Sorting each key with its position in the low bits is ten times faster than argsort.
-    bits = len(keys).bit_length()
-    dropped = max(0, int(keys.max(initial=0)).bit_length() + bits - 63)
-    order = np.arange(len(keys))
-    packed = keys >> dropped
-    packed <<= bits
-    packed |= order
-    packed.sort()
-    np.bitwise_and(packed, (1 << bits) - 1, out=order)
-    if not dropped:
-        packed >>= bits
-        return packed, order
-    # The bits that had no room leave the keys nearly in order, which a stable sort finishes in linear time.
-    check_cancelled()
-    order = order[np.argsort(keys[order], kind="stable")]
-    return keys[order], order
 
 
 def combined(keys: NDArray[Any], values: Floats, rule: RepeatRule) -> tuple[Integers, Floats]:

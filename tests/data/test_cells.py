@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tcgui.data.cells import block_cells, cell_keys, checked_indices, find_keys
+from tcgui.data.cells import are_in_order, block_cells, cell_keys, checked_indices, find_keys, sorted_keys
 from tcgui.data.region import IndexSet, Region
 from tcgui.errors import InputError
 
@@ -12,6 +12,29 @@ def test_keys_sort_in_c_order_also_where_flat_positions_overflow(shape):
     keys = cell_keys(cells, shape)
     assert (keys[1:] > keys[:-1]).all()
     assert find_keys(keys[1:], keys[[5, 0, -1]]).tolist() == [4, -1, len(keys) - 2]
+
+
+@pytest.mark.parametrize("step", [1, 2**56])
+def test_keys_sort_stably_whether_or_not_their_positions_fit_beside_them(step):
+    random = np.random.default_rng(0)
+    keys = random.integers(0, 100, 5000) * step + random.integers(0, 3, 5000)
+    ordered, order = sorted_keys(keys)
+    np.testing.assert_array_equal(order, np.argsort(keys, kind="stable"))
+    np.testing.assert_array_equal(ordered, keys[order])
+
+
+def test_many_keys_in_any_order_are_found():
+    keys = np.random.default_rng(0).integers(-5, 2000, 600_000)
+    expected = np.where((keys >= 0) & (keys < 1000) & (keys % 2 == 0), keys // 2, -1)
+    np.testing.assert_array_equal(find_keys(np.arange(0, 1000, 2), keys), expected)
+
+
+@pytest.mark.parametrize("repeated", [1, 25_000, 49_999])
+def test_a_repeat_is_out_of_order_also_between_the_pieces_of_a_long_list(repeated):
+    cells = np.argwhere(np.ones((500, 100)))
+    assert are_in_order(cells, (500, 100))
+    cells[repeated] = cells[repeated - 1]
+    assert not are_in_order(cells, (500, 100))
 
 
 def test_a_block_lists_its_cells_in_c_order_and_drops_single_indices():

@@ -66,8 +66,7 @@ def assembling(
 
 def _values(table: Table, roles: Roles, mark: Mark, missing: Sequence[float], decisions: Decisions) -> Floats:
     """A column for each value column."""
-    columns = [measurements(table, column, mark, decisions) for column in roles.values]
-    values = np.column_stack(columns) if len(columns) > 1 else columns[0][:, None]
+    values = measurements(table, roles.values, mark, decisions)
     if not missing:
         return values
     # A column of single precision holds a code such as -999.9 only roughly.

@@ -7,14 +7,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tcgui.data.axis import coarsest, time_texts
 from tcgui.data.clock import MONTHS, Durations, Times, offset_durations
 from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.threads import converted
 from tcgui.progress import check_cancelled
 
 _CLOCK = (
@@ -67,7 +70,9 @@ def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisio
         with suppress(pa.ArrowInvalid):
             # A cast that fails is slow, so it is tried on a few first.
             pa.array(probe).cast(pa.timestamp(unit))
-            return Stamps(coarsest(pa.array(texts).cast(pa.timestamp(unit)).to_numpy(), _UNITS))
+            cast = partial(pc.cast, target_type=pa.timestamp(unit))
+            times = converted(pa.array(texts), cast, np.empty(len(texts), f"M8[{unit}]"))
+            return Stamps(coarsest(times, _UNITS))
     days: dict[str, int] = {}
     which, seconds, zones = [], [], []
     for place, text in enumerate(texts):

@@ -50,7 +50,7 @@ def reading_text(path: Path, decisions: Decisions) -> Task[Table]:
         header, width = _fitted(find_header(rows, lines, path.name, "line", decisions), rows)
         line = lines[header.body] if header.body < len(lines) else len(head) + 1
         blocks = []
-        body = pieces(file, b"".join(start[line - 1 :]))
+        body = pieces(file, b"".join(start[line - 1 :]), width)
         for block in _blocks(body, Splitter(path.name, _DELIMITERS[name], width), line):
             blocks.append(block)
             yield Progress(f"Reading {path.name}", file.tell() / size)

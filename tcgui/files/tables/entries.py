@@ -2,34 +2,28 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from tcgui.data.axis import Axis
-from tcgui.data.cells import Floats, Indices, Integers, Shape, cell_keys
+from tcgui.data.cells import Floats, Indices, Integers, Shape, are_in_order, cell_keys, sorted_keys
 from tcgui.data.clock import HOUR, UTC_OFFSET, clock_note, when_clocks_change
-from tcgui.data.repeats import combined, repeat_question, sorted_keys
+from tcgui.data.repeats import combined, repeat_question
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.threads import gathered, in_runs
-from tcgui.progress import check_cancelled
 
 
 def entries_of(
     table: Table, axes: list[Axis], columns: list[Integers], grid: Floats, decisions: Decisions
 ) -> tuple[Indices, Floats]:
     """`grid` has a row of values for each of the table's, and `columns` their indices in each mode."""
-    indices, keys = _cells(columns, grid.shape, tuple(axis.size for axis in axes))
-    values = grid.ravel()
+    shape, indices, values = tuple(axis.size for axis in axes), _cells(columns, grid.shape), grid.ravel()
     present = ~np.isnan(values)
     if not present.all():
-        indices, keys, values = (array.compress(present, axis=0) for array in (indices, keys, values))
-    if (keys[1:] > keys[:-1]).all():
+        indices, values = indices.compress(present, axis=0), values[present]
+    if are_in_order(indices, shape):
         return indices, values
-    check_cancelled()
-    keys, order = sorted_keys(keys)
+    keys, order = sorted_keys(cell_keys(indices, shape))
     indices, values = gathered(indices, order), gathered(values, order)
     if not (keys[1:] == keys[:-1]).any():
         return indices, values
@@ -37,18 +31,16 @@ def entries_of(
     return _without_repeats(table, axes, indices, values, keys, rows, decisions)
 
 
-def _cells(columns: list[Integers], layout: Shape, shape: Shape) -> tuple[Indices, NDArray[Any]]:
-    """The indices and the key of each cell of the table, row by row."""
-    indices = np.empty((*layout, len(shape)), np.int32)
-    keys = np.empty(layout, cell_keys(indices[:0, 0], shape).dtype)
+def _cells(columns: list[Integers], layout: Shape) -> Indices:
+    """The indices of each cell of the table, row by row."""
+    indices = np.empty((*layout, len(columns)), np.int32)
 
     def place(rows: slice) -> None:
         for mode, column in enumerate(columns):
             indices[rows, :, mode] = column[rows]
-        keys[rows] = cell_keys(indices[rows].reshape(-1, len(shape)), shape).reshape(-1, layout[1])
 
     in_runs(place, *layout)
-    return indices.reshape(-1, len(shape)), keys.ravel()
+    return indices.reshape(-1, len(columns))
 
 
 def _without_repeats(

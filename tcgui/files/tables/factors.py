@@ -37,7 +37,7 @@ def factor_format(path: str | os.PathLike[str]) -> str:
 
 def write_factors(result: Result, path: str | os.PathLike[str], overwrite: bool = False) -> None:
     """A workbook gets a sheet for each mode, and the other formats one table of all modes."""
-    from tcgui.completion.comparing import in_order
+    from tcgui.completion.analysis.comparing import in_order
 
     suffix, axes, factors = factor_format(path), result.observations.axes, in_order(result.model).factors
     components = [f"component {number + 1}" for number in range(result.model.rank)]

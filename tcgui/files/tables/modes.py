@@ -89,7 +89,7 @@ def _row_mode(
     axis, places = axis_of(
         mode.name, coded.texts, mark, lambda code: table.quote(mode, coded.first_row(code)), decisions
     )
-    is_in_order = (places == np.arange(len(places))).all()
+    is_in_order = axis.size == len(places) and (places[1:] > places[:-1]).all()
     indices = coded.codes if is_in_order else gathered(places.astype(np.int32), coded.codes)
     annotations = dict(axis.annotations)
     if further:

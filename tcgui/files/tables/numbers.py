@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from tcgui.data.cells import Floats
 from tcgui.files.tables.coded import Cells
 from tcgui.files.tables.column import joined
-from tcgui.files.tables.threads import gathered, in_runs
+from tcgui.files.tables.threads import converted, gathered
 
 Mark: TypeAlias = Literal["point", "comma"]
 
@@ -80,36 +80,31 @@ def evident_marks(texts: Sequence[str]) -> set[Mark]:
     return marks
 
 
-def plain_numbers(cells: Cells, mark: Mark = "point") -> Floats | None:
+def plain_numbers(cells: Cells, mark: Mark = "point", out: Floats | None = None) -> Floats | None:
     """The whole column at Arrow's speed, if it has only bare numbers and the usual words for none."""
+    numbers = np.empty(len(cells)) if out is None else out
     if pa.types.is_dictionary(cells.type):
         whole = joined(cells)
         distinct = plain_numbers(whole.dictionary, mark)
-        return None if distinct is None else gathered(distinct, whole.indices.to_numpy())
+        return None if distinct is None else gathered(distinct, whole.indices.to_numpy(), numbers)
+    try:
+        return converted(cells, lambda run: _floats(run, mark), numbers)
+    except pa.ArrowInvalid:
+        return None
+
+
+def _floats(cells: Cells, mark: Mark) -> Cells:
     if not pa.types.is_string(cells.type):
-        return _floats(cells)
+        return cells.cast(pa.float64(), safe=False)
     if mark == "comma":
-        if pc.any(pc.match_substring(cells, ".")).as_py():
-            return None
-        cells = pc.replace_substring(cells, ",", ".")
-    # A cast that fails is slow, so only a long column that begins well is tried as it is.
+        # A point then spoils the cast, as it should.
+        cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
+    # A cast that fails is slow, so only a long run that begins well is tried as it is.
     with suppress(pa.ArrowInvalid):
-        if len(cells) > _ROWS_PROBED and len(_floats(cells.slice(0, _ROWS_PROBED))):
-            return _floats(cells)
+        if len(cells) > _ROWS_PROBED and len(cells[:_ROWS_PROBED].cast(pa.float64())):
+            return cells.cast(pa.float64())
     cells = pc.ascii_trim_whitespace(cells)
-    with suppress(pa.ArrowInvalid):
-        return _floats(pc.if_else(pc.is_in(cells, _USUAL_MISSING), _NO_TEXT, cells))
-    return None
-
-
-def _floats(cells: Cells) -> Floats:
-    numbers = np.empty(len(cells))
-
-    def cast(rows: slice) -> None:
-        numbers[rows] = joined(cells[rows].cast(pa.float64(), safe=False)).to_numpy(zero_copy_only=False)
-
-    in_runs(cast, len(cells))
-    return numbers
+    return pc.if_else(pc.is_in(cells, _USUAL_MISSING), _NO_TEXT, cells).cast(pa.float64())
 
 
 def _plain(text: str) -> str:

@@ -23,6 +23,7 @@ from tcgui.progress import check_cancelled
 PIECE_SIZE = 1 << 21
 _REPEATING = pa.dictionary(pa.int32(), pa.string())
 _COLUMNS_TRIED = 20
+_WIDE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ class Splitter:
 
     def suited_to(self, piece: bytes) -> Splitter:
         """For a long file, of which this is the start."""
-        columns = self.regular(piece) if len(piece) > PIECE_SIZE else None
+        columns = self.regular(piece) if len(piece) > PIECE_SIZE and self.width < _WIDE else None
         tried = enumerate((columns or [])[:_COLUMNS_TRIED])
         repeating = (place for place, cells in tried if 5 * pc.count_distinct(cells).as_py() < len(cells))
         return replace(self, repeating=frozenset(repeating))
@@ -115,9 +116,11 @@ def records(lines: Iterable[str], delimiter: str, first: int, source: str) -> It
         raise _unclosed(line, source) from None
 
 
-def pieces(file: IO[bytes], start: bytes = b"") -> Iterator[bytes]:
+def pieces(file: IO[bytes], start: bytes, width: int) -> Iterator[bytes]:
     """Runs of whole records."""
-    while piece := b"".join([start, file.read(PIECE_SIZE), file.readline()]):
+    # Each column of each piece has a cost of its own, so a wide table gets longer pieces.
+    size = PIECE_SIZE * min(1 + width // _WIDE, 8)
+    while piece := b"".join([start, file.read(size), file.readline()]):
         start, rest = b"", []
         is_open = _is_open(piece)
         while is_open and (line := file.readline()):

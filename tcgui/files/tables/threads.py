@@ -11,6 +11,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from tcgui.data.cells import Integers
+from tcgui.files.tables.coded import Cells
+from tcgui.files.tables.column import joined
 from tcgui.progress import check_cancelled
 
 CELLS_AT_ONCE = 1 << 17
@@ -34,8 +36,18 @@ def in_runs(work: Callable[[slice], object], rows: int, width: int = 1) -> None:
         pool.shutdown(cancel_futures=True)
 
 
-def gathered(array: NDArray[Any], places: Integers) -> NDArray[Any]:
+def gathered(array: NDArray[Any], places: Integers, out: NDArray[Any] | None = None) -> NDArray[Any]:
     """`array[places]`, for places that are known to lie inside it."""
-    found = np.empty((len(places), *array.shape[1:]), array.dtype)
+    found = np.empty((len(places), *array.shape[1:]), array.dtype) if out is None else out
     in_runs(lambda rows: array.take(places[rows], 0, found[rows], "clip"), len(places))
     return found
+
+
+def converted(cells: Cells, convert: Callable[[Cells], Cells], out: NDArray[Any]) -> NDArray[Any]:
+    """`out`, filled with what `convert` makes of each run of the cells."""
+
+    def work(rows: slice) -> None:
+        out[rows] = convert(joined(cells[rows])).to_numpy(zero_copy_only=False)
+
+    in_runs(work, len(cells))
+    return out

@@ -49,7 +49,7 @@ def time_axis(name: str, stamps: Stamps, decisions: Decisions) -> tuple[Axis, In
 
 def with_gaps(axis: Axis, decisions: Decisions) -> tuple[Axis, Integers]:
     """An axis of sorted times or years with every step of its grid, if it has one, and where each went."""
-    labels, unchanged = np.asarray(axis.labels), (axis, np.arange(axis.size))
+    labels, unchanged = np.asarray(axis.labels), (axis, np.arange(axis.size, dtype=np.int32))
     if axis.size < 3 or decisions.given.time_gaps == "close":
         return unchanged
     gaps = np.diff(labels)
@@ -73,10 +73,10 @@ def with_gaps(axis: Axis, decisions: Decisions) -> tuple[Axis, Integers]:
     return axis.spread(grid, positions), positions
 
 
-def _distinct(times: Times) -> tuple[Times, Integers, Integers]:
+def _distinct(times: Times) -> tuple[Times, Integers | slice, Integers | slice]:
     """The times in order, where each first comes, and the place among them of each that was given."""
     if (times[1:] > times[:-1]).all():
-        return times, (places := np.arange(len(times))), places
+        return times, slice(None), slice(None)
     return np.unique(times, return_index=True, return_inverse=True)
 
 

@@ -52,16 +52,18 @@ def decimal_mark(table: Table, columns: Sequence[Column], decisions: Decisions) 
     return mark
 
 
-def measurements(table: Table, column: Column, mark: Mark, decisions: Decisions) -> Floats:
-    """One number a row, NaN where there is none."""
-    check_cancelled()
-    values = plain_numbers(column.cells, mark)
-    if values is None:
-        values = _spelled_out(table, column, mark, decisions)
-    if (infinite := np.isinf(values)).any():
-        place = table.quote(column, int(infinite.argmax()))
-        raise InputError(f"The value {place} is infinite. Correct it, or leave it blank.")
-    return values
+def measurements(table: Table, columns: Sequence[Column], mark: Mark, decisions: Decisions) -> Floats:
+    """A number for each row and column, NaN where there is none."""
+    grid = np.empty((len(table), len(columns)))
+    for column, values in zip(columns, grid.T, strict=True):
+        check_cancelled()
+        if plain_numbers(column.cells, mark, values) is None:
+            values[:] = _spelled_out(table, column, mark, decisions)
+    if (infinite := np.isinf(grid)).any():
+        row, place = divmod(int(infinite.argmax()), len(columns))
+        value = table.quote(columns[place], row)
+        raise InputError(f"The value {value} is infinite. Correct it, or leave it blank.")
+    return grid
 
 
 def _two_way_number(columns: Sequence[Column], marks: str) -> tuple[Column, int] | None:

@@ -28,6 +28,7 @@ from tcgui.files.tables.table import Table
 from tcgui.files.tables.tidying import tidied
 from tcgui.limits import require_memory
 from tcgui.progress import Progress, Task, check_cancelled
+from tcgui.wording import exact_text
 
 _EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 
@@ -145,7 +146,7 @@ def _cells(column: Sequence[Any]) -> Cells:
 
 def _text(cell: Any) -> str:
     if type(cell) is float:
-        return repr(cell).removesuffix(".0")
+        return exact_text(cell)
     if isinstance(cell, datetime.time):
         return cell.isoformat("seconds" if cell.second else "minutes")
     return str(cell)
