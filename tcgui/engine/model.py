@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from tcgui.data.cells import Floats, Indices, Shape
+from tcgui.progress import checked_spans
 
 Factors: TypeAlias = tuple[Floats, ...]
 """A matrix for each mode, with a column for each component."""
@@ -58,10 +59,10 @@ class CPModel:
 
     def at(self, indices: Indices) -> Floats:
         values = np.empty(len(indices))
-        for start in range(0, len(indices), _CELLS_AT_ONCE):
-            cells = indices[start : start + _CELLS_AT_ONCE]
+        for span in checked_spans(len(indices), _CELLS_AT_ONCE):
+            cells = indices[span]
             products = self.factors[0].take(cells[:, 0], axis=0)
             for mode in range(1, len(self.factors)):
                 products *= self.factors[mode].take(cells[:, mode], axis=0)
-            values[start : start + _CELLS_AT_ONCE] = products.sum(axis=1)
+            values[span] = products.sum(axis=1)
         return values

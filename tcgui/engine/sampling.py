@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcgui.data.cells import Floats, Indices
+from tcgui.data.cells import Floats
 from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem
 from tcgui.engine.solving import row_squares, solve_rows
@@ -25,12 +25,6 @@ class Draw:
     """The standard deviation of a typical measurement."""
     slice_noise: tuple[Floats, ...]
     """For each mode, what each slice multiplies that by."""
-
-    def noise_at(self, indices: Indices) -> Floats:
-        levels = np.full(len(indices), self.noise)
-        for mode, multipliers in enumerate(self.slice_noise):
-            levels *= multipliers[indices[:, mode]]
-        return levels
 
 
 def gibbs(
