@@ -1,7 +1,8 @@
 """Importing a long CSV file, against `pandas.read_csv` on the same file.
 
-Run `python tests/benchmarks/csv_import.py [ROWS]`; the default is 5 million rows. Both use all cores, so
-the machine must be quiet. The import includes finding the modes and building the tensor.
+Run `python tests/benchmarks/csv_import.py [ROWS]`; the default is 5 million rows, and the last table has
+that many cells. The import uses all cores, so the machine must be quiet.
+The import includes finding the modes and building the tensor.
 "Longest step" is the longest wait for a progress report.
 """
 
@@ -43,6 +44,8 @@ def tables(rows):
         "wide, distinct times",
         pa.table({"time": seconds, "a": values, "b": values[::-1], "c": values.round(1)}),
     )
+    genes = {f"gene{n}": pa.array(part, mask=part < 5) for n, part in enumerate(np.split(values, 2500))}
+    yield "2,500 columns, blanks", pa.table({"sample": [f"s{n}" for n in range(rows // 2500)]} | genes)
 
 
 def imported(path):
@@ -65,7 +68,7 @@ def main(rows):
         for name, table in tables(rows):
             pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none"))
             observations, ours, step = min((imported(path) for _ in range(2)), key=lambda run: run[1])
-            assert len(observations) in (rows, 3 * rows)
+            assert len(observations) > 0.9 * rows
             theirs = min(with_pandas(path) for _ in range(2))
             print(f"{name:<22}{ours:>7.2f}s{theirs:>8.2f}s{ours / theirs:>7.2f}{step:>13.2f}s")
 
