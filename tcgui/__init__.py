@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tcgui.data.axis import Axis
     from tcgui.data.observations import Observations
     from tcgui.diagnostics.concentration import coherence
-    from tcgui.diagnostics.determinacy import undetermined
+    from tcgui.diagnostics.determinacy.free_cells import undetermined
     from tcgui.engine.als import als
     from tcgui.errors import InputError
     from tcgui.files.reading import read
@@ -52,7 +52,7 @@ _HOMES = {
     "coherence": "diagnostics.concentration",
     "complete": "completion.complete",
     "read": "files.reading",
-    "undetermined": "diagnostics.determinacy",
+    "undetermined": "diagnostics.determinacy.free_cells",
     "write": "files.writing",
 }
 

@@ -11,7 +11,7 @@ from tcgui import InputError, Observations, limits
 from tcgui.files.exports.matlab import MAX_CELLS
 from tcgui.files.formats.tns_lines import MAX_LINE_LENGTH
 from tcgui.files.writing import MAX_SCANNED_CELLS
-from tests.files.processes import cap, in_child, linux_only
+from tests.processes import cap, in_child, linux_only
 
 SMALL = [[1, 2], [2, np.nan]]
 

@@ -11,7 +11,7 @@ import numpy as np
 from tcgui.cli.inputs import Input, opening_input
 from tcgui.cli.rows import data_rows, finding_rows
 from tcgui.cli.terminal import perform, say, show
-from tcgui.diagnostics.pattern import PatternReport, inspecting
+from tcgui.diagnostics.pattern.report import PatternReport, inspecting
 from tcgui.workflow.summary import holes_text, labels_text, observed_text
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from tcgui.cli.inputs import Input
 from tcgui.cli.reading_flags import DECLINING_FLAGS
 from tcgui.data.cells import shape_text
-from tcgui.diagnostics.finding import Finding
+from tcgui.diagnostics.findings.finding import Finding
 from tcgui.wording import exact_text
 
 

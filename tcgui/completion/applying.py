@@ -8,23 +8,23 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from tcgui.completion.assessment import Attempt, assess, plain_fills
 from tcgui.completion.checks import require_fittable
-from tcgui.completion.fitting import Fitter
-from tcgui.completion.judging import validation_findings
+from tcgui.completion.fitting.fitter import Fitter
+from tcgui.completion.holdout.split import FittedSplit, held_out_splits
 from tcgui.completion.records import Fit
 from tcgui.completion.result import Result
-from tcgui.completion.split import FittedSplit, held_out_splits
 from tcgui.completion.transform import Transform, TransformChoice
+from tcgui.completion.trust.assessment import Attempt, assess, plain_fills
+from tcgui.completion.trust.judging import validation_findings
+from tcgui.completion.trust.verdict import Verdict
 from tcgui.completion.units import Units
-from tcgui.completion.verdict import Verdict
 from tcgui.data.axis import Axis
 from tcgui.data.cells import Flags, Floats, Integers
 from tcgui.data.naming import indices_of
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.conditioning import SINGULAR, condition_numbers
-from tcgui.diagnostics.fixedness import Determinacy, Motion
-from tcgui.diagnostics.pattern import pattern_findings
+from tcgui.diagnostics.determinacy.fixedness import Determinacy, Motion
+from tcgui.diagnostics.pattern.report import pattern_findings
 from tcgui.engine.model import CPModel
 from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem

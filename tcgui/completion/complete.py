@@ -8,16 +8,16 @@ from typing import Any
 
 import msgspec
 
-from tcgui.completion.assessment import plain_fills
 from tcgui.completion.checks import require_fittable
 from tcgui.completion.fills import Fills
-from tcgui.completion.fitting import Fitter
-from tcgui.completion.judging import judge
+from tcgui.completion.fitting.fitter import Fitter
+from tcgui.completion.fitting.rehearsal import Rehearsal, rehearsing
 from tcgui.completion.records import Fit
 from tcgui.completion.refinement.refining import refining
-from tcgui.completion.rehearsal import Rehearsal, rehearsing
 from tcgui.completion.result import Result
 from tcgui.completion.settings import Mode, Settings
+from tcgui.completion.trust.assessment import plain_fills
+from tcgui.completion.trust.judging import judge
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel
 from tcgui.engine.parallel import one_blas_thread

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcgui.completion.depth import Depth
-from tcgui.completion.intervals import Calibration, Surroundings
+from tcgui.completion.nearby.depth import Depth
 from tcgui.completion.records import Part, Validation
 from tcgui.completion.settings import Settings
 from tcgui.completion.transform import Transform
+from tcgui.completion.trust.intervals import Calibration, Surroundings
 from tcgui.completion.units import Units
 from tcgui.data.cells import Codes, Flags, Floats, Indices
 from tcgui.data.observations import Observations

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tcgui.completion.fills import CP_PART, Estimates, Fills, is_far_out
-from tcgui.completion.neighbourhood import Neighbourhood
+from tcgui.completion.nearby.neighbourhood import Neighbourhood
 from tcgui.completion.records import Fit, Part, Search, Validation
 from tcgui.completion.settings import Settings
 from tcgui.completion.status import STATUS_OF_REASON, Reason, Status
 from tcgui.completion.transform import Transform
+from tcgui.completion.trust.verdict import Verdict
 from tcgui.completion.units import Units
-from tcgui.completion.verdict import Verdict
 from tcgui.data.cells import (
     Codes,
     Flags,
@@ -29,7 +29,7 @@ from tcgui.data.cells import (
     shape_text,
 )
 from tcgui.data.observations import Observations
-from tcgui.diagnostics.finding import Finding
+from tcgui.diagnostics.findings.finding import Finding
 from tcgui.engine.model import CPModel
 from tcgui.limits import require_memory
 from tcgui.progress import checked_spans

@@ -15,12 +15,12 @@ from tcgui.completion.settings import Settings
 from tcgui.data.edits import Edit
 from tcgui.data.observations import Observations
 from tcgui.data.region import Region
-from tcgui.diagnostics.finding import Place
+from tcgui.diagnostics.findings.finding import Place
 from tcgui.gui.opened import Edits, Live, OpenDataset
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
-    from tcgui.diagnostics.pattern import PatternReport
+    from tcgui.diagnostics.pattern.report import PatternReport
     from tcgui.workflow.dataset import Dataset, Run
     from tcgui.workflow.trial import Trial
 

@@ -14,7 +14,7 @@ from tcgui.data.observations import Observations
 
 if TYPE_CHECKING:
     from tcgui.completion.result import Result
-    from tcgui.diagnostics.pattern import PatternReport
+    from tcgui.diagnostics.pattern.report import PatternReport
     from tcgui.workflow.dataset import Dataset, Run
     from tcgui.workflow.trial import Trial
 

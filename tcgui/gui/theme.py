@@ -100,7 +100,7 @@ class Theme(QObject):
 
     def _apply(self) -> None:
         self._application.setPalette(_palette(self.colours))
-        sheet = Template((RESOURCES / "icons" / "style.qss").read_text("utf-8"))
+        sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))
         icons = (RESOURCES / "icons").as_posix()
         self._application.setStyleSheet(sheet.substitute(asdict(self.colours), icons=icons))
 

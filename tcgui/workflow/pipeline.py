@@ -14,7 +14,7 @@ from tcgui.completion.settings import Settings
 from tcgui.data.areas import CellList
 from tcgui.data.edits import Edit, MarkNotApplicable, Origin, apply_edits
 from tcgui.data.observations import Observations
-from tcgui.diagnostics.never_measured import never_measured_region
+from tcgui.diagnostics.pattern.never_measured import never_measured_region
 from tcgui.files.options import ReadOptions
 from tcgui.files.reading import reading
 from tcgui.files.source import Source

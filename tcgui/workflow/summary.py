@@ -7,7 +7,7 @@ from tcgui.completion.status import STATUS_NAMES, Status
 from tcgui.data.axis import Axis
 from tcgui.data.naming import listing
 from tcgui.data.observations import Observations
-from tcgui.diagnostics.pattern import PatternReport
+from tcgui.diagnostics.pattern.report import PatternReport
 from tcgui.wording import rough_share_text
 from tcgui.workflow.tally import Tally
 

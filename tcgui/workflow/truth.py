@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcgui.completion.comparing import align, factor_match
+from tcgui.completion.analysis.comparing import align, factor_match
 from tcgui.completion.result import Result
 from tcgui.engine.model import CPModel
 from tcgui.workflow.dataset import Dataset

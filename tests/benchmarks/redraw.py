@@ -21,8 +21,8 @@ from PySide6.QtWidgets import QApplication
 from tcgui.data.observations import Observations
 from tcgui.files.source import Source
 from tcgui.gui.document import Document
+from tcgui.gui.maps.shading import Colouring
 from tcgui.gui.plots.export import finish_drawing
-from tcgui.gui.plots.shading import Colouring
 from tcgui.gui.views.numbers import NumbersView
 from tcgui.gui.views.pattern import PatternView
 from tcgui.workflow.dataset import Dataset

@@ -25,7 +25,7 @@ from sweep import write_tns
 
 import tcgui
 from tcgui.data.planted import PlantedSpec, plant
-from tcgui.diagnostics.pattern import inspecting
+from tcgui.diagnostics.pattern.report import inspecting
 from tcgui.progress import finish
 
 SETTINGS = tcgui.Settings(rank=10, ridge=0.2, starts=1, max_sweeps=5, tolerance=0)

@@ -20,8 +20,8 @@ import tcgui
 from tcgui.completion.settings import Settings
 from tcgui.data.edits import DeclareMissing
 from tcgui.gui.app import launch
+from tcgui.gui.maps.heatmap import Heatmap
 from tcgui.gui.panels.tabs import TABS
-from tcgui.gui.plots.heatmap import Heatmap
 from tcgui.gui.worker import Worker
 from tests.gui.user import keep_preferences_in, pause, settle, wait_until
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.files.processes import linux_only
+from tests.processes import linux_only
 
 TCGUI = (sys.executable, "-m", "tcgui")
 

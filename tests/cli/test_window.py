@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.files.processes import linux_only
+from tests.processes import linux_only
 
 
 @pytest.fixture

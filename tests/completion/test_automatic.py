@@ -4,7 +4,7 @@ import pytest
 import tcgui
 from tcgui import Observations, Result, Settings
 from tcgui.completion.complete import completing
-from tcgui.completion.split import held_out_splits
+from tcgui.completion.holdout.split import held_out_splits
 from tcgui.progress import finish
 
 

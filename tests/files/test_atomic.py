@@ -15,7 +15,7 @@ import tcgui
 from tcgui.errors import InputError
 from tcgui.files.atomic import atomic_path
 from tests.files.examples import WRITERS, plain_result
-from tests.files.processes import become_an_ordinary_user, context, in_child, linux_only
+from tests.processes import become_an_ordinary_user, context, in_child, linux_only
 
 SHAPE = (30, 50, 50)
 

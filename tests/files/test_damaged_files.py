@@ -19,7 +19,7 @@ import tcgui
 from tcgui.errors import InputError
 from tests.files.examples import WRITERS, KnownResult, holed, labelled_observations
 from tests.files.formats.test_matlab import for_scipy, save_73
-from tests.files.processes import cap, in_child, linux_only
+from tests.processes import cap, in_child, linux_only
 
 pytestmark = linux_only
 

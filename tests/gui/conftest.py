@@ -101,7 +101,7 @@ def document(qapp):
 @pytest.fixture
 def add_data(document):
     """`add_data(array_or_observations, *settings)` opens it in `document`, with a run for each setting."""
-    from tcgui.diagnostics.pattern import inspecting
+    from tcgui.diagnostics.pattern.report import inspecting
     from tcgui.files.source import Source
     from tcgui.workflow.dataset import Dataset
     from tcgui.workflow.pipeline import running

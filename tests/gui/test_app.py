@@ -84,8 +84,8 @@ def test_the_window_opens_without_the_heavy_libraries_and_survives_a_fault(run, 
         "views.numbers.model:NumbersModel.fetch",
         "plots.frame:Frame.arrange",
         "plots.frame:Frame.paint",
-        "plots.heatmap:Heatmap.paint_under",
-        "plots.mask:MaskMap.text_at",
+        "maps.heatmap:Heatmap.paint_under",
+        "maps.mask:MaskMap.text_at",
     ],
 )
 def test_a_view_that_fails_is_reported_and_the_work_goes_on(run, holey_file, tmp_path, method):

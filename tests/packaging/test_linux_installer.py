@@ -8,7 +8,7 @@ import pytest
 from tcgui.bundled import RESOURCES
 from tcgui.cli import window
 from tcgui.workflow.project import PROJECT_SUFFIX
-from tests.files.processes import linux_only
+from tests.processes import linux_only
 
 pytestmark = linux_only
 

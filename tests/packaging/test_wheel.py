@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.files.processes import linux_only
+from tests.processes import linux_only
 
 pytestmark = linux_only
 

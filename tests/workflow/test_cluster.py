@@ -15,7 +15,7 @@ import pytest
 import tcgui
 from tcgui import InputError, Settings
 from tcgui.cli import main
-from tcgui.completion.jobs import running_all
+from tcgui.completion.fitting.jobs import running_all
 from tcgui.data.planted import PlantedSpec, plant
 from tcgui.engine.problem import Problem
 from tcgui.progress import CancelledError, Progress, cancellable, finish
@@ -173,7 +173,9 @@ def test_a_killed_worker_is_survived_though_it_held_the_data(cluster, tmp_path):
 
 def test_workers_with_another_version_are_refused(local, monkeypatch):
     here = os.getpid()
-    monkeypatch.setattr("tcgui.workflow.connecting.version", lambda _: "1" if os.getpid() == here else "2")
+    monkeypatch.setattr(
+        "tcgui.workflow.cluster.connecting.version", lambda _: "1" if os.getpid() == here else "2"
+    )
     with pytest.raises(InputError, match="workers need tcgui 1 installed"):
         Cluster(local.scheduler_address)
 
@@ -212,7 +214,9 @@ def test_connecting_can_be_cancelled(silent_address):
 
 @pytest.mark.parametrize("address", ["", "no port", "tcp://", "8786"])
 def test_a_malformed_address_is_refused_before_any_connection(address, monkeypatch):
-    monkeypatch.setattr("tcgui.workflow.connecting._answers", lambda *_: pytest.fail("It tried to connect."))
+    monkeypatch.setattr(
+        "tcgui.workflow.cluster.connecting._answers", lambda *_: pytest.fail("It tried to connect.")
+    )
     with pytest.raises(InputError, match="address is like"):
         Cluster(address)
 
@@ -220,6 +224,6 @@ def test_a_malformed_address_is_refused_before_any_connection(address, monkeypat
 def test_without_dask_the_extra_is_named(sales, silent_address, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "tcgui.workflow.cluster")
-    monkeypatch.delitem(sys.modules, "tcgui.workflow.connecting")
+    monkeypatch.delitem(sys.modules, "tcgui.workflow.cluster.connecting")
     with pytest.raises(InputError, match=r"tcgui\[cluster\]"):
         finish(completing_on(silent_address, sales, Settings()))

@@ -23,7 +23,7 @@ from tcgui.workflow.pipeline import opening, running
 from tcgui.workflow.project import PROJECT_VERSION, is_project, loading, saving
 from tcgui.workflow.recipe import Recipe
 from tcgui.workflow.samples import planting
-from tests.files.processes import become_an_ordinary_user, in_child, linux_only
+from tests.processes import become_an_ordinary_user, in_child, linux_only
 
 STORED = Path(__file__).with_name("projects")
 ANSWERS = ("values", "lower", "upper", "status", "reason")

@@ -15,9 +15,9 @@ from tcgui.data.edits import MarkNotApplicable
 from tcgui.files.source import Source
 from tcgui.progress import finish
 from tcgui.workflow.dataset import Dataset
-from tcgui.workflow.figures import held_out_cells, observed_shares
 from tcgui.workflow.pipeline import running
 from tcgui.workflow.report import reporting
+from tcgui.workflow.report.figures import held_out_cells, observed_shares
 
 pytestmark = pytest.mark.filterwarnings("error")
 

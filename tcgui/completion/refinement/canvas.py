@@ -9,9 +9,9 @@ from itertools import islice
 
 import numpy as np
 
-from tcgui.completion.depth import KINDS, hole_kinds
 from tcgui.completion.fills import is_far_out
-from tcgui.completion.neighbourhood import Neighbourhood
+from tcgui.completion.nearby.depth import KINDS, hole_kinds
+from tcgui.completion.nearby.neighbourhood import Neighbourhood
 from tcgui.completion.refinement.covariance import Covariance
 from tcgui.completion.refinement.kriging import Holes, Kriged, first_covariance, kriging
 from tcgui.completion.refinement.multilinear import Dense, expanded

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tcgui.completion.assessment import Attempt
 from tcgui.completion.fills import CP_PART, Refinement
 from tcgui.completion.refinement.means import MEANS_PART, slice_means
 from tcgui.completion.refinement.refined import Refined, described, weighed
+from tcgui.completion.trust.assessment import Attempt
 from tcgui.data.cells import Floats, Indices
 from tcgui.engine.model import CPModel
 from tcgui.engine.problem import Problem

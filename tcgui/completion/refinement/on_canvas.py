@@ -9,16 +9,16 @@ from functools import partial
 
 import numpy as np
 
-from tcgui.completion.assessment import Attempt
 from tcgui.completion.fills import CP_PART, Refinement
-from tcgui.completion.jobs import running_together
+from tcgui.completion.fitting.jobs import running_together
+from tcgui.completion.holdout.scoring import is_outlying
 from tcgui.completion.refinement.blend import Blend
 from tcgui.completion.refinement.canvas import Canvas, Level
 from tcgui.completion.refinement.means import MEANS_PART, slice_means
 from tcgui.completion.refinement.multilinear import expanded
 from tcgui.completion.refinement.refined import Refined, described, weighed
-from tcgui.completion.scoring import is_outlying
 from tcgui.completion.settings import Settings
+from tcgui.completion.trust.assessment import Attempt
 from tcgui.data.cells import Floats, Indices
 from tcgui.data.observations import Observations
 from tcgui.engine.model import CPModel

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcgui.completion.assessment import Attempt
 from tcgui.completion.fills import CP_PART, Refinement
+from tcgui.completion.holdout.scoring import is_outlying
+from tcgui.completion.holdout.split import FittedSplit
 from tcgui.completion.records import Part
 from tcgui.completion.refinement.blend import Blend
-from tcgui.completion.scoring import is_outlying
-from tcgui.completion.split import FittedSplit
+from tcgui.completion.trust.assessment import Attempt
 from tcgui.data.cells import Codes, Floats, Indices
 
 Estimator = Callable[[int, str, Indices], Floats]

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 
-from tcgui.completion.assessment import Attempt, assess
 from tcgui.completion.fills import Fills
-from tcgui.completion.judging import validation_findings
 from tcgui.completion.refinement.from_entries import refined_from_entries
 from tcgui.completion.refinement.on_canvas import refining_on_canvas
 from tcgui.completion.result import Result
+from tcgui.completion.trust.assessment import Attempt, assess
+from tcgui.completion.trust.judging import validation_findings
 from tcgui.data.cells import shape_text
 from tcgui.data.observations import Observations
-from tcgui.diagnostics.finding import Finding, Place, Severity, View, warnings_first
+from tcgui.diagnostics.findings.finding import Finding, Place, Severity, View, warnings_first
 from tcgui.engine.problem import Problem
 from tcgui.limits import free_memory
 from tcgui.progress import Task

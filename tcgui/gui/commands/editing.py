@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from tcgui.data.edits import Edit, apply_edits
 from tcgui.data.observations import Observations
-from tcgui.diagnostics.pattern import inspecting
+from tcgui.diagnostics.pattern.report import inspecting
 from tcgui.gui.document import Document
 from tcgui.gui.jobs import Jobs
 from tcgui.gui.opened import Edits, OpenDataset

@@ -11,7 +11,7 @@ from tcgui.gui.dialogs.contents import MISSING_HELP
 from tcgui.gui.dialogs.edit import EditDialog, offer_range
 from tcgui.gui.document import Document
 from tcgui.gui.fields import NumberField, numbers_text, parse_numbers
-from tcgui.gui.plots.index_chooser import IndexChooser
+from tcgui.gui.maps.index_chooser import IndexChooser
 from tcgui.gui.widgets import choice, frame, row
 
 _KINDS = (("A range of each mode", Box), ("A diagonal band", Band), ("A rule on values", ValueRule))

@@ -10,7 +10,7 @@ from tcgui.data.observations import Observations
 from tcgui.gui.dialogs.base import Dialog
 from tcgui.gui.dialogs.preview import TensorPreview
 from tcgui.gui.document import Document
-from tcgui.gui.plots.index_chooser import IndexChooser
+from tcgui.gui.maps.index_chooser import IndexChooser
 from tcgui.gui.widgets import Choice, choice
 from tcgui.gui.worker import Background
 from tcgui.wording import counted

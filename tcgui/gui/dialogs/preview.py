@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from tcgui.data.cells import shape_text
 from tcgui.data.observations import Observations
-from tcgui.diagnostics.applicable import applicable_count
-from tcgui.gui.plots.mask import MaskMap
+from tcgui.diagnostics.pattern.applicable import applicable_count
+from tcgui.gui.maps.mask import MaskMap
 from tcgui.gui.widgets import column, label
 from tcgui.gui.worker import Background
 from tcgui.wording import share_text

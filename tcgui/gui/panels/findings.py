@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from tcgui.data.edits import DeclareMissing
-from tcgui.diagnostics.finding import Finding, Severity
+from tcgui.diagnostics.findings.finding import Finding, Severity
 from tcgui.gui.document import Document
 from tcgui.gui.widgets import (
     STRETCH,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from tcgui.diagnostics.finding import Place
+from tcgui.diagnostics.findings.finding import Place
 from tcgui.gui.document import Document
 from tcgui.gui.errors import contained
 from tcgui.gui.widgets import action_button, column, frame, label, picture, row, tooltip

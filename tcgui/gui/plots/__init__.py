@@ -1,1 +1,1 @@
-"""Plot widgets that every view shares."""
+"""What every figure is made of, and charts of lines, dots and bars."""

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from tcgui.diagnostics.finding import Place, View
+from tcgui.diagnostics.findings.finding import Place, View
 from tcgui.gui.document import Document
 from tcgui.gui.errors import contained
 from tcgui.gui.theme import theme

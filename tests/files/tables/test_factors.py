@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tcgui.completion.comparing import in_order
+from tcgui.completion.analysis.comparing import in_order
 from tcgui.errors import InputError
 from tcgui.files.tables.factors import write_factors
 

@@ -8,11 +8,11 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFileDialog
 
+from tcgui.gui.maps.mask import MaskMap
 from tcgui.gui.plots import export
 from tcgui.gui.plots.colours import MISSING, OBSERVED
-from tcgui.gui.plots.mask import MaskMap
 from tcgui.gui.plots.plot import Plot
-from tests.gui.plots.looking import labelled, press, shown
+from tests.gui.looking import labelled, press, shown
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from tcgui.progress import finish
 from tcgui.workflow.dataset import Dataset
 from tcgui.workflow.pipeline import running
 from tcgui.workflow.recipe import Recipe
-from tests.gui.plots.looking import LEFT, labelled, shown
+from tests.gui.looking import LEFT, labelled, shown
 from tests.gui.user import settle
 
 SITES = ["<b>x</b>", "=1+1", *(f"site {number}" for number in range(2, 12))]

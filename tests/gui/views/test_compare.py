@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from tcgui.completion.comparing import result_match
+from tcgui.completion.analysis.comparing import result_match
 from tcgui.completion.settings import Settings
 from tcgui.data.edits import DropIndices
 from tcgui.gui.plots.colours import MISSING, series_colour
 from tcgui.gui.views.compare import CompareView
 from tcgui.gui.views.compare.runs import _families
 from tcgui.workflow.recipe import Recipe
-from tests.gui.plots.looking import area_pixels, cell_colour, click, has
+from tests.gui.looking import area_pixels, cell_colour, click, has
 from tests.gui.user import settle
 from tests.gui.views.completed import HOLE, LOST_DAY, MANUAL, click_row, opened, run_of, traffic, turn
 

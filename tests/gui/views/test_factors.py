@@ -4,10 +4,10 @@ import pytest
 from tcgui.completion.settings import Settings
 from tcgui.data.edits import DropIndices
 from tcgui.diagnostics.concentration import coherence
-from tcgui.diagnostics.finding import Place, View
+from tcgui.diagnostics.findings.finding import Place, View
 from tcgui.gui.plots.colours import HIGHLIGHT, series_colour
 from tcgui.gui.views.factors import FactorsView
-from tests.gui.plots.looking import area_pixels, click, colour_at, has, hover, pick
+from tests.gui.looking import area_pixels, click, colour_at, has, hover, pick
 from tests.gui.user import settle
 from tests.gui.views.completed import LOST_DAY, MANUAL, NOISY_SITE, opened, pixel_of, traffic
 

@@ -10,7 +10,7 @@ from tcgui.gui.document import Live
 from tcgui.gui.plots.colours import HIGHLIGHT, series_colour
 from tcgui.gui.views.fit import FitView
 from tcgui.gui.views.fit.descent import DATA, OBJECTIVE, PENALTY
-from tests.gui.plots.looking import area_pixels, click, colour_at, has
+from tests.gui.looking import area_pixels, click, colour_at, has
 from tests.gui.user import settle
 from tests.gui.views.completed import MANUAL, SPIKE, click_row, opened, panel, pixel_of, run_of, traffic
 

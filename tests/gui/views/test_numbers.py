@@ -8,7 +8,7 @@ from tcgui.completion.settings import Settings
 from tcgui.data.edits import DropIndices
 from tcgui.data.observations import Observations
 from tcgui.gui.views.numbers import NumbersView
-from tests.gui.plots.looking import LEFT, labelled, pick, press, shown
+from tests.gui.looking import LEFT, labelled, pick, press, shown
 from tests.gui.user import settle
 
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from tcgui.data.observations import Observations
 from tcgui.gui.plots.colours import HIGHLIGHT, MISSING, OBSERVED, SERIES
 from tcgui.gui.views.pattern import PatternView
-from tests.gui.plots.looking import (
+from tests.gui.looking import (
     area_pixels,
     cell_colour,
     click,

@@ -8,7 +8,7 @@ from tcgui.gui.plots.colours import HIGHLIGHT, MISSING, NOT_APPLICABLE, OBSERVED
 from tcgui.gui.views.pattern import PatternView
 from tcgui.progress import finish
 from tcgui.workflow.trial import trying
-from tests.gui.plots.looking import area_pixels, cell_colour, click, drag, has, labelled, pick, press, shown
+from tests.gui.looking import area_pixels, cell_colour, click, drag, has, labelled, pick, press, shown
 from tests.gui.user import settle
 
 

@@ -5,13 +5,13 @@ from PySide6.QtGui import QColor
 from tcgui.completion.settings import Settings
 from tcgui.completion.status import Status
 from tcgui.data.observations import Observations
-from tcgui.diagnostics.finding import Place, View
+from tcgui.diagnostics.findings.finding import Place, View
 from tcgui.files.source import Source
 from tcgui.gui.plots.colours import MISSING, RING, STATUS_COLOURS, series_colour
 from tcgui.gui.views.result import ResultView
 from tcgui.workflow.dataset import Dataset
 from tcgui.workflow.recipe import Recipe
-from tests.gui.plots.looking import area_pixels, cell_colour, click, colour_at, has, hover, pick
+from tests.gui.looking import area_pixels, cell_colour, click, colour_at, has, hover, pick
 from tests.gui.user import settle
 from tests.gui.views.completed import (
     HOLE,

@@ -15,7 +15,7 @@ from tcgui.gui.views.validation import ValidationView
 from tcgui.gui.views.validation.path import settings_at
 from tcgui.progress import finish
 from tcgui.workflow.trial import trying
-from tests.gui.plots.looking import area_pixels, click, has, hover, press
+from tests.gui.looking import area_pixels, click, has, hover, press
 from tests.gui.user import settle
 from tests.gui.views.completed import AUTOMATIC, MANUAL, click_row, opened, run_of, traffic, turn
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tcgui.completion.comparing import Alignment, align, fill_difference
+from tcgui.completion.analysis.comparing import Alignment, align, fill_difference
 from tcgui.data.cells import Floats, Indices
-from tcgui.gui.plots.census import Census, Section
+from tcgui.gui.maps.census import Census, Section
+from tcgui.gui.maps.plane import Plane
+from tcgui.gui.maps.slicing import Slicing
+from tcgui.gui.maps.tiles import Picture, Tiles
 from tcgui.gui.plots.colours import Scale
-from tcgui.gui.plots.plane import Plane
-from tcgui.gui.plots.slicing import Slicing
-from tcgui.gui.plots.tiles import Picture, Tiles
 from tcgui.gui.views.parts.maps import shown_cells
 from tcgui.gui.views.parts.wording import place_text
 from tcgui.wording import number_text

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from tcgui.gui.document import Document
-from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.maps.heatmap import Heatmap
+from tcgui.gui.maps.slice_chooser import SliceChooser
 from tcgui.gui.plots.colours import MISSING
-from tcgui.gui.plots.heatmap import Heatmap
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.views.compare.differences import Differences, DifferenceSheet, differences_of
 from tcgui.gui.views.parts.choices import NamedChoice

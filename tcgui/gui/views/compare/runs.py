@@ -8,15 +8,15 @@ from functools import partial
 import numpy as np
 from msgspec import structs
 
-from tcgui.completion.comparing import result_match, stability
+from tcgui.completion.analysis.comparing import result_match, stability
 from tcgui.completion.result import Result
 from tcgui.completion.settings import Settings
 from tcgui.data.cells import Flags, Floats
 from tcgui.gui.document import Document
 from tcgui.gui.glossary import COVERAGE_HELP, RELATIVE_ERROR_HELP
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.columns import Column
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.search import HELD_OUT, TRAINING

@@ -7,14 +7,14 @@ from functools import partial
 
 import numpy as np
 
-from tcgui.completion.comparing import Start, component_match, in_order, stability
+from tcgui.completion.analysis.comparing import Start, component_match, in_order, stability
 from tcgui.completion.records import Fit
 from tcgui.data.cells import Floats
 from tcgui.gui.document import Document
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.columns import Column
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.table import Table

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tcgui.diagnostics.finding import Place
+from tcgui.diagnostics.findings.finding import Place
 from tcgui.gui.document import Document
 from tcgui.gui.views.factors.components import ComponentsPage
 from tcgui.gui.views.factors.outliers import OutliersPage

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
-from tcgui.completion.comparing import in_order
+from tcgui.completion.analysis.comparing import in_order
 from tcgui.data.cells import Floats, Integers
 from tcgui.diagnostics.concentration import leverage
 from tcgui.gui.document import Document
+from tcgui.gui.maps.slicing import index_text
+from tcgui.gui.plots.bars import Bar, Bars
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.frame import faded
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.plots.slicing import index_text
-from tcgui.gui.views.parts.bars import Bar, Bars
-from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.choices import NamedChoice
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.widgets import column, row

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tcgui.completion.residuals import residuals_of
+from tcgui.completion.analysis.residuals import residuals_of
 from tcgui.data.cells import Floats, Integers
 from tcgui.data.edits import DropIndices
 from tcgui.diagnostics.concentration import leverage
 from tcgui.gui.document import Document
+from tcgui.gui.maps.slicing import index_text
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
-from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.factors.rows import LEVERAGE_HELP
 from tcgui.gui.views.parts.agreement import row_of
-from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.columns import MOST_ROWS, Column, label_column
 from tcgui.gui.views.parts.page import Page

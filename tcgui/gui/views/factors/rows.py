@@ -13,11 +13,11 @@ from tcgui.data.axis import Axis
 from tcgui.data.cells import Floats, Integers
 from tcgui.diagnostics.concentration import leverage
 from tcgui.gui.document import Document
+from tcgui.gui.maps.slicing import index_text
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.plots.slicing import index_text
-from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.page import Page
 from tcgui.wording import number_text

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tcgui.diagnostics.finding import Place
+from tcgui.diagnostics.findings.finding import Place
 from tcgui.gui.document import Document
 from tcgui.gui.views.fit.overview import OverviewPage, shown_fit
 from tcgui.gui.views.fit.surprises import SurprisesPage

@@ -7,11 +7,11 @@ from PySide6.QtGui import QColor
 
 from tcgui.completion.records import Fit
 from tcgui.data.cells import Floats
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.frame import faded
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.views.parts.chart import Chart
 
 OBJECTIVE, DATA, PENALTY = series_colour(0), series_colour(1), series_colour(2)
 _MOST_POINTS = 200

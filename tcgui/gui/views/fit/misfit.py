@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tcgui.completion.residuals import residuals_of
+from tcgui.completion.analysis.residuals import residuals_of
 from tcgui.data.cells import Floats, Integers
 from tcgui.gui.views.parts.agreement import MOST_DOTS, Pairs
 from tcgui.wording import with_units

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from tcgui.completion.records import Fit, Search
 from tcgui.gui.document import Document
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
@@ -17,7 +18,6 @@ from tcgui.gui.views.base import DocumentView
 from tcgui.gui.views.fit.descent import ObjectiveChart, ResidualChart
 from tcgui.gui.views.fit.misfit import Misfit, misfit_of
 from tcgui.gui.views.parts.agreement import AgreementChart
-from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.pace import LivePace
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.search import SearchChart

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor
 
 from tcgui.completion.status import Status
 from tcgui.gui.document import Document
-from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.maps.index_chooser import LabelBox
+from tcgui.gui.maps.slice_chooser import SliceChooser
 from tcgui.gui.plots.controls import Line, Options
-from tcgui.gui.plots.index_chooser import LabelBox
 from tcgui.gui.views.base import DocumentView
 from tcgui.gui.views.numbers.cells import TINTS
 from tcgui.gui.views.numbers.model import status_name

@@ -13,7 +13,7 @@ import numpy as np
 from tcgui.completion.status import Status
 from tcgui.data.cells import Codes, Flags, Floats, Integers
 from tcgui.data.observations import Observations
-from tcgui.gui.plots.slicing import Slicing
+from tcgui.gui.maps.slicing import Slicing
 from tcgui.progress import check_cancelled
 from tcgui.wording import exact_text
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from tcgui.data.cells import Floats, Indices, Integers
 from tcgui.gui.document import Document
+from tcgui.gui.plots.canvas import dot_style
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour, spans_decades, tint
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.views.parts.canvas import dot_style
-from tcgui.gui.views.parts.chart import Chart
 from tcgui.wording import number_text, with_units
 
 if TYPE_CHECKING:

@@ -13,11 +13,11 @@ from tcgui.data.axis import Axis
 from tcgui.data.cells import Indices
 from tcgui.data.observations import Observations
 from tcgui.gui.document import Document
-from tcgui.gui.plots.census import Section
-from tcgui.gui.plots.heatmap import Heatmap
+from tcgui.gui.maps.census import Section
+from tcgui.gui.maps.heatmap import Heatmap
+from tcgui.gui.maps.slicing import Slicing
+from tcgui.gui.maps.tiles import Picture, Tiles
 from tcgui.gui.plots.ruler import Ruler, widest_label
-from tcgui.gui.plots.slicing import Slicing
-from tcgui.gui.plots.tiles import Picture, Tiles
 from tcgui.gui.widgets import row
 from tcgui.progress import check_cancelled
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from tcgui.data.observations import Observations
 from tcgui.gui.document import Cell, Document
-from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.maps.slice_chooser import SliceChooser
 from tcgui.gui.plots.controls import Switch
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.views.base import DocumentView

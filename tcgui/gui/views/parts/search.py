@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from tcgui.completion.records import PathPoint, Search
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour, tint
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.views.parts.chart import Chart
 from tcgui.wording import number_text
 
 HELD_OUT, TRAINING, CHOSEN = series_colour(0), series_colour(1), series_colour(2)

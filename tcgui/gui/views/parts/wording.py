@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tcgui.completion.status import STATUS_NAMES, Status
 from tcgui.data.observations import Observations
-from tcgui.gui.plots.slicing import Slicing, index_text
+from tcgui.gui.maps.slicing import Slicing, index_text
 from tcgui.wording import number_text, share_text
 
 if TYPE_CHECKING:

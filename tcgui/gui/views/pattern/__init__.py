@@ -7,16 +7,16 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from tcgui.data.observations import Observations
-from tcgui.diagnostics.connectivity import Blocks
-from tcgui.diagnostics.finding import Place
+from tcgui.diagnostics.findings.finding import Place
+from tcgui.diagnostics.pattern.connectivity import Blocks
 from tcgui.gui.document import Document
-from tcgui.gui.plots.census import Census
-from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.maps.census import Census
+from tcgui.gui.maps.dragging import DraggingMap, Tool
+from tcgui.gui.maps.shading import Colouring, Shading
+from tcgui.gui.maps.slice_chooser import SliceChooser
+from tcgui.gui.maps.slicing import Slicing
+from tcgui.gui.maps.survey import Order, Survey
 from tcgui.gui.plots.controls import Options, Switch
-from tcgui.gui.plots.dragging import DraggingMap, Tool
-from tcgui.gui.plots.shading import Colouring, Shading
-from tcgui.gui.plots.slicing import Slicing
-from tcgui.gui.plots.survey import Order, Survey
 from tcgui.gui.views.base import DocumentView
 from tcgui.gui.views.pattern.area import AreaBar
 from tcgui.gui.views.pattern.galleries import PairsPage, SlicesPage

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QPushButton
 from tcgui.data.edits import MarkNotApplicable, SetAside
 from tcgui.gui.document import Document
 from tcgui.gui.errors import error_text
+from tcgui.gui.maps.dragging import DraggingMap, Stripe
+from tcgui.gui.maps.shading import Shading
 from tcgui.gui.plots.controls import Line
-from tcgui.gui.plots.dragging import DraggingMap, Stripe
-from tcgui.gui.plots.shading import Shading
 from tcgui.gui.views.pattern.outline import Outlined
 from tcgui.gui.widgets import STRETCH, button, column, explain, frame, label, row
 from tcgui.gui.worker import Background

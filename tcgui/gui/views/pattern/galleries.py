@@ -9,9 +9,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tcgui.gui.document import Cell
-from tcgui.gui.plots.gallery import Gallery, Panel
-from tcgui.gui.plots.shading import Shading
-from tcgui.gui.plots.slicing import Slicing, index_text
+from tcgui.gui.maps.gallery import Gallery, Panel
+from tcgui.gui.maps.shading import Shading
+from tcgui.gui.maps.slicing import Slicing, index_text
 from tcgui.gui.widgets import STRETCH, button, choice, column, explain, label, row
 from tcgui.wording import share_text
 

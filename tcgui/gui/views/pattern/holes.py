@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tcgui.data.axis import Axis
 from tcgui.data.observations import Observations
-from tcgui.diagnostics.holes import Gaps, Holes
+from tcgui.diagnostics.pattern.holes import Gaps, Holes
 from tcgui.gui.plots.colours import SERIES
 from tcgui.gui.plots.plot import Plot
 from tcgui.gui.plots.ruler import Ruler

@@ -10,10 +10,10 @@ from tcgui.data.areas import Band, Box
 from tcgui.data.cells import Integers
 from tcgui.data.naming import named
 from tcgui.data.region import Region
-from tcgui.gui.plots.dragging import Rectangle, Stripe
-from tcgui.gui.plots.shading import Shading
-from tcgui.gui.plots.slicing import index_text
-from tcgui.gui.plots.tiles import Tiles
+from tcgui.gui.maps.dragging import Rectangle, Stripe
+from tcgui.gui.maps.shading import Shading
+from tcgui.gui.maps.slicing import index_text
+from tcgui.gui.maps.tiles import Tiles
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame
 
 from tcgui.data.observations import Observations
 from tcgui.gui.document import Document
-from tcgui.gui.plots.census import Census
+from tcgui.gui.maps.census import Census
 from tcgui.gui.views.base import TRIAL_PLACE
 from tcgui.gui.widgets import button, explain, label, row
 from tcgui.gui.worker import Background

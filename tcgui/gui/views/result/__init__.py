@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from tcgui.completion.result import Result
-from tcgui.diagnostics.finding import Place
+from tcgui.diagnostics.findings.finding import Place
 from tcgui.gui.document import Document
-from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.maps.slice_chooser import SliceChooser
 from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.page import PagedView
 from tcgui.gui.views.result.series import SeriesPage

@@ -14,13 +14,13 @@ from tcgui.completion.status import Reason, Status
 from tcgui.data.axis import Axis
 from tcgui.data.cells import Floats, Indices, block_cells
 from tcgui.gui.document import Cell, Document
+from tcgui.gui.maps.slicing import index_text
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import MISSING, STATUS_COLOURS, series_colour, tint
 from tcgui.gui.plots.frame import faded
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.parts.agreement import row_of, standardised
-from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.parts.wording import fill_text
 from tcgui.gui.widgets import row

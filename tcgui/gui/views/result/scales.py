@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tcgui.data.cells import Floats, Indices
-from tcgui.gui.plots.census import Census
+from tcgui.gui.maps.census import Census
+from tcgui.gui.maps.slicing import Slicing
 from tcgui.gui.plots.colours import Scale
-from tcgui.gui.plots.slicing import Slicing
 from tcgui.gui.views.parts.agreement import standardised
 from tcgui.workflow.thinning import sample_of, some_holes
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSpinBox
 
 from tcgui.data.observations import Observations
 from tcgui.gui.document import Document
-from tcgui.gui.plots.index_chooser import IndexChooser
+from tcgui.gui.maps.index_chooser import IndexChooser
 from tcgui.gui.views.base import DocumentView
 from tcgui.gui.views.parts.choices import ModeChoice, labelled
 from tcgui.gui.views.result.fibre import MOST_CELLS, FibrePanel, Stretch

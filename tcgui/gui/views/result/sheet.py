@@ -11,12 +11,12 @@ import numpy as np
 
 from tcgui.completion.status import Status
 from tcgui.data.cells import Flags, Floats, Indices
-from tcgui.gui.plots.census import Section
+from tcgui.gui.maps.census import Section
+from tcgui.gui.maps.plane import Plane
+from tcgui.gui.maps.slicing import Slicing
+from tcgui.gui.maps.tiles import Picture, Tiles
 from tcgui.gui.plots.colours import STATUS_COLOURS, Scale, category_pixels, pixel
 from tcgui.gui.plots.frame import faded
-from tcgui.gui.plots.plane import Plane
-from tcgui.gui.plots.slicing import Slicing
-from tcgui.gui.plots.tiles import Picture, Tiles
 from tcgui.gui.views.parts.maps import shown_cells
 from tcgui.gui.views.parts.wording import fill_text, place_text
 from tcgui.gui.views.result.scales import Scales

@@ -7,9 +7,9 @@ from functools import partial
 
 from tcgui.completion.status import STATUS_NAMES, Status
 from tcgui.gui.document import Document
-from tcgui.gui.plots.chooser import SliceChooser
+from tcgui.gui.maps.heatmap import Heatmap
+from tcgui.gui.maps.slice_chooser import SliceChooser
 from tcgui.gui.plots.colours import OBSERVED, STATUS_COLOURS
-from tcgui.gui.plots.heatmap import Heatmap
 from tcgui.gui.plots.key import MISSING_SWATCH, NOT_APPLICABLE_SWATCH, Swatch
 from tcgui.gui.views.parts.maps import LinkedMaps
 from tcgui.gui.views.parts.page import Page

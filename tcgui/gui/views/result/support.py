@@ -11,12 +11,12 @@ import numpy as np
 from tcgui.completion.status import STATUS_NAMES, Reason, Status
 from tcgui.data.cells import Floats, Integers
 from tcgui.gui.document import Document
+from tcgui.gui.maps.slicing import index_text
+from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import STATUS_COLOURS, tint
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.plots.ruler import Ruler
-from tcgui.gui.plots.slicing import index_text
 from tcgui.gui.views.parts.agreement import row_of
-from tcgui.gui.views.parts.chart import Chart
 from tcgui.gui.views.parts.choices import ModeChoice
 from tcgui.gui.views.parts.columns import MOST_ROWS, Column, label_column
 from tcgui.gui.views.parts.page import Page

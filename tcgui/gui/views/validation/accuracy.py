@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from tcgui.gui.document import Document
 from tcgui.gui.glossary import RELATIVE_ERROR_HELP
+from tcgui.gui.plots.bars import Bar, Bars
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.frame import faded
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.views.parts.agreement import AgreementChart
-from tcgui.gui.views.parts.bars import Bar, Bars
 from tcgui.gui.views.parts.page import Page
 from tcgui.gui.views.validation.holding import CoverageBars, Holding, holding_of
 from tcgui.gui.widgets import column, row

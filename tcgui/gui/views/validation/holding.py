@@ -9,10 +9,10 @@ import numpy as np
 
 from tcgui.data.cells import Floats, Indices
 from tcgui.gui.glossary import COVERAGE_HELP
+from tcgui.gui.plots.bars import Bar, Bars
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch
 from tcgui.gui.views.parts.agreement import MOST_DOTS, Pairs, standardised
-from tcgui.gui.views.parts.bars import Bar, Bars
 from tcgui.wording import share_text
 from tcgui.workflow.thinning import sample_of
 

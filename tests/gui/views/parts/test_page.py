@@ -18,7 +18,7 @@ from tcgui.gui.views.result import ResultView
 from tcgui.gui.views.validation import ValidationView
 from tcgui.workflow.dataset import Dataset
 from tcgui.workflow.recipe import Recipe
-from tests.gui.plots.looking import area_pixels, shown
+from tests.gui.looking import area_pixels, shown
 from tests.gui.user import settle
 from tests.gui.views.completed import AUTOMATIC, MANUAL, opened, panel, run_of, traffic, turn
 

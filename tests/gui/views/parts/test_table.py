@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from tcgui.data.axis import Axis
 from tcgui.gui.views.parts.columns import Column, label_column
 from tcgui.gui.views.parts.table import Table
-from tests.gui.plots.looking import shown
+from tests.gui.looking import shown
 
 
 def test_sorting_goes_by_value_keeps_the_selection_and_leaves_unknown_values_last(qtbot):

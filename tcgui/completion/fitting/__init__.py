@@ -1,0 +1,1 @@
+"""CP fits, and the search that chooses their transform, rank and ridge."""

@@ -1,0 +1,1 @@
+"""The Jacobian test of which missing cells the observations fix, and its shortcuts."""
