@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from tcgui.data.axis import Attributes
-from tcgui.data.cells import Floats, Indices, Shape, cell_keys, checked_indices
+from tcgui.data.cells import Floats, Indices, Shape, cell_keys, checked_indices, sorted_keys
 from tcgui.data.edits import DropIndices
 from tcgui.data.labelled import plain_attributes
 from tcgui.data.layout import RepeatRule
 from tcgui.data.naming import listing
 from tcgui.data.observations import Observations
-from tcgui.data.repeats import combined, repeat_question, sorted_keys
+from tcgui.data.repeats import combined, repeat_question
 from tcgui.files.archive import Archive, beside
 from tcgui.files.blocks import EXPORT_NOTE
 from tcgui.files.conventions import decoded_values, value_attributes
