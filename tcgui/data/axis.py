@@ -93,6 +93,10 @@ class FoldPart:
     offsets: Integers
 
 
+def index_text(axis: Axis, index: int) -> str:
+    return f"{axis.name}{' =' if axis.labels is None else ''} {axis.label(index)}"
+
+
 def runs_one_way(values: NDArray[Any]) -> bool:
     return any((run[1:] > run[:-1]).all() for run in (values, values[::-1]))
 

@@ -41,9 +41,11 @@ def checked_indices(indices: ArrayLike, shape: Shape) -> Indices:
         raise InputError(f"Each cell needs {len(shape)} indices, but the indices have shape {cells.shape}.")
     if cells.dtype.kind not in "iuf" or (cells.dtype.kind == "f" and (cells != np.round(cells)).any()):
         raise InputError("Indices must be whole numbers.")
-    if any(column.min() < 0 or column.max() >= length for column, length in zip(cells.T, shape, strict=True)):
-        outside = cells[((cells < 0) | (cells >= shape)).any(axis=1)][0]
-        raise InputError(f"Cell {tuple(outside.tolist())} lies outside the shape {shape_text(shape)}.")
+    for span in checked_spans(len(cells), _CELLS_AT_ONCE):
+        part = cells[span]
+        if part.min() < 0 or any(column.max() >= n for column, n in zip(part.T, shape, strict=True)):
+            outside = part[((part < 0) | (part >= shape)).any(axis=1)][0]
+            raise InputError(f"Cell {tuple(outside.tolist())} lies outside the shape {shape_text(shape)}.")
     return np.ascontiguousarray(cells, np.int32)
 
 
@@ -51,13 +53,32 @@ def cell_keys(indices: Indices, shape: Shape) -> NDArray[Any]:
     """One sortable key a cell, in C order: its flat position, or bytes where that would overflow."""
     if math.prod(shape) >= 2**63:
         return np.ascontiguousarray(indices, ">u4").view(f"S{4 * len(shape)}").ravel()
-    keys = np.zeros(len(indices), np.int64)
+    keys = np.empty(len(indices), np.int64)
     for span in checked_spans(len(indices), _CELLS_AT_ONCE):
         part = keys[span]
-        for column, length in zip(indices[span].T, shape, strict=True):
+        part[:] = indices[span, 0] if shape else 0
+        for column, length in zip(indices[span, 1:].T, shape[1:], strict=True):
             part *= length
             part += column
     return keys
+
+
+def unravel(keys: Integers, shape: Shape, indices: Indices) -> None:
+    """Overwrite `indices` with the cells at these flat positions."""
+    for span in checked_spans(len(keys), _CELLS_AT_ONCE):
+        rest = keys[span]
+        for mode in range(len(shape) - 1, 0, -1):
+            quotients = rest // shape[mode]
+            indices[span, mode], rest = rest - quotients * shape[mode], quotients
+        indices[span, 0] = rest
+
+
+def slice_counts(along: Integers, length: int) -> Integers:
+    """How often each index of a mode occurs."""
+    counts = np.zeros(length, np.int64)
+    for span in checked_spans(len(along), max(_KEYS_AT_ONCE, length)):
+        counts += np.bincount(along[span], minlength=length)
+    return counts
 
 
 def are_in_order(indices: Indices, shape: Shape) -> bool:
@@ -70,7 +91,7 @@ def are_in_order(indices: Indices, shape: Shape) -> bool:
 
 
 def sorted_keys(keys: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
-    """The cell keys in order, and where each was. Equal keys keep their order."""
+    """The cell keys in order, and where each was. Equal keys keep their order. `keys` may be overwritten."""
     if (keys[1:] >= keys[:-1]).all():
         return keys, np.arange(len(keys))
     if keys.dtype != np.int64:
@@ -79,12 +100,12 @@ def sorted_keys(keys: NDArray[Any]) -> tuple[NDArray[Any], Integers]:
     # Sorting each key with its position in the low bits is ten times faster than argsort.
     bits = len(keys).bit_length()
     dropped = max(0, int(keys.max(initial=0)).bit_length() + bits - 63)
-    order = np.arange(len(keys))
-    packed = keys >> dropped
-    packed <<= bits
-    packed |= order
+    packed = np.empty_like(keys) if dropped else keys
+    order = np.empty(len(keys), np.int32 if bits < 32 else np.int64)
+    for span in checked_spans(len(keys), _CELLS_AT_ONCE):
+        packed[span] = keys[span] >> dropped << bits | np.arange(span.start, span.stop)
     packed.sort()
-    np.bitwise_and(packed, (1 << bits) - 1, out=order)
+    np.bitwise_and(packed, (1 << bits) - 1, out=order, casting="unsafe")
     if not dropped:
         packed >>= bits
         return packed, order
@@ -101,7 +122,7 @@ def find_keys(among: NDArray[Any], keys: NDArray[Any]) -> Integers:
         return found
     for span in checked_spans(len(keys), _KEYS_AT_ONCE):
         # A search in order stays in the cache, which repays the sorting several times.
-        wanted, order = sorted_keys(keys[span])
+        wanted, order = sorted_keys(keys[span].copy())
         positions = np.searchsorted(among, wanted).clip(max=len(among) - 1)
         found[span][order] = np.where(among[positions] == wanted, positions, -1)
     return found

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tcgui.data.axis import Attributes, Axis
+from tcgui.data.axis import Attributes, Axis, index_text
 from tcgui.data.cells import (
     Flags,
     Floats,
@@ -27,6 +27,7 @@ from tcgui.data.cells import (
     checked_indices,
     find_keys,
     shape_text,
+    slice_counts,
     sorted_keys,
 )
 from tcgui.data.grid import Grid
@@ -135,7 +136,7 @@ class Observations:
     @cached_property
     def counts(self) -> tuple[Integers, ...]:
         """For each mode, the number of observations in each slice."""
-        return tuple(np.bincount(self.indices[:, mode], minlength=n) for mode, n in enumerate(self.shape))
+        return tuple(slice_counts(self.indices[:, mode], length) for mode, length in enumerate(self.shape))
 
     def mode(self, mode: int | str) -> int:
         """The number of a mode given by name or by number."""
@@ -148,10 +149,7 @@ class Observations:
 
     def describe(self, cell: Sequence[int] | Integers) -> str:
         """A cell in the user's labels."""
-        return ", ".join(
-            f"{axis.name} {axis.label(int(index))}" if axis.labels is not None else f"{axis.name} = {index}"
-            for axis, index in zip(self.axes, cell, strict=True)
-        )
+        return ", ".join(index_text(axis, int(index)) for axis, index in zip(self.axes, cell, strict=True))
 
     def is_excluded(self, indices: Indices) -> Flags:
         inside = np.zeros(len(indices), np.bool_)
@@ -195,6 +193,14 @@ def checked_shape(shape: Sequence[int]) -> Shape:
     if not all(1 <= length <= MAX_MODE_LENGTH for length in lengths):
         raise InputError(f"Modes need 1 to {MAX_MODE_LENGTH:,} indices; the shape is {shape_text(lengths)}.")
     return lengths
+
+
+def is_coded(values: Floats, codes: Sequence[float]) -> Flags:
+    """Which values are one of these codes for "not measured"."""
+    # A file in single precision holds the nearest such number to a code like -999.9.
+    with np.errstate(over="ignore", under="ignore"):
+        single = np.array(codes, np.float32)
+    return np.isin(values, [*codes, *single[single != 0].tolist()])
 
 
 def real_values(values: ArrayLike) -> Floats:

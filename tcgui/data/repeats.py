@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tcgui.data.cells import Floats, Integers
-from tcgui.data.cells import sorted_keys as sorted_keys
 from tcgui.data.layout import RepeatRule
 from tcgui.errors import AmbiguousInputError
 

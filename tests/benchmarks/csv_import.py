@@ -1,9 +1,9 @@
 """Importing a long CSV file, against `pandas.read_csv` on the same file.
 
-Run `python tests/benchmarks/csv_import.py [ROWS]`; the default is 5 million rows, and the last table has
-that many cells. The import uses all cores, so the machine must be quiet.
-The import includes finding the modes and building the tensor.
-"Longest step" is the longest wait for a progress report.
+Run `python tests/benchmarks/csv_import.py [ROWS]`; the default is 5 million rows, and the last table has that
+many cells. Both use all cores, so the machine must be quiet. They take turns, and each counts with its best
+time. The import includes finding the modes and building the tensor. "Longest step" is the longest wait for a
+progress report.
 """
 
 import sys
@@ -19,6 +19,8 @@ import pyarrow.csv
 from tcgui.files.options import ReadOptions
 from tcgui.files.reading import reading
 from tcgui.progress import finish
+
+ROUNDS = 5
 
 
 def tables(rows):
@@ -52,7 +54,7 @@ def imported(path):
     ticks = [time.perf_counter()]
     source = finish(reading([path], ReadOptions()), lambda _: ticks.append(time.perf_counter()))
     ticks.append(time.perf_counter())
-    return source.observations, ticks[-1] - ticks[0], np.diff(ticks).max()
+    return len(source.observations), ticks[-1] - ticks[0], np.diff(ticks).max()
 
 
 def with_pandas(path):
@@ -67,9 +69,9 @@ def main(rows):
         path = Path(folder) / "long.csv"
         for name, table in tables(rows):
             pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none"))
-            observations, ours, step = min((imported(path) for _ in range(2)), key=lambda run: run[1])
-            assert len(observations) > 0.9 * rows
-            theirs = min(with_pandas(path) for _ in range(2))
+            rounds = np.array([(*imported(path), with_pandas(path)) for _ in range(ROUNDS)])
+            entries, ours, step, theirs = rounds.min(axis=0)
+            assert entries > 0.9 * rows
             print(f"{name:<22}{ours:>7.2f}s{theirs:>8.2f}s{ours / theirs:>7.2f}{step:>13.2f}s")
 
 

@@ -1,7 +1,15 @@
 import numpy as np
 import pytest
 
-from tcgui.data.cells import are_in_order, block_cells, cell_keys, checked_indices, find_keys, sorted_keys
+from tcgui.data.cells import (
+    are_in_order,
+    block_cells,
+    cell_keys,
+    checked_indices,
+    find_keys,
+    sorted_keys,
+    unravel,
+)
 from tcgui.data.region import IndexSet, Region
 from tcgui.errors import InputError
 
@@ -18,9 +26,17 @@ def test_keys_sort_in_c_order_also_where_flat_positions_overflow(shape):
 def test_keys_sort_stably_whether_or_not_their_positions_fit_beside_them(step):
     random = np.random.default_rng(0)
     keys = random.integers(0, 100, 5000) * step + random.integers(0, 3, 5000)
-    ordered, order = sorted_keys(keys)
+    ordered, order = sorted_keys(keys.copy())
     np.testing.assert_array_equal(order, np.argsort(keys, kind="stable"))
     np.testing.assert_array_equal(ordered, keys[order])
+
+
+def test_cells_come_back_from_their_keys():
+    shape = (10**6, 1, 7, 10**8)
+    cells = np.random.default_rng(0).integers(shape, size=(70_000, 4))
+    found = np.empty(cells.shape, np.int32)
+    unravel(cell_keys(cells, shape), shape, found)
+    np.testing.assert_array_equal(found, cells)
 
 
 def test_many_keys_in_any_order_are_found():

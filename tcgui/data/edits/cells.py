@@ -5,12 +5,10 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from tcgui.data.areas import Area
 from tcgui.data.edits.base import BaseEdit
 from tcgui.data.naming import listing
-from tcgui.data.observations import Observations
+from tcgui.data.observations import Observations, is_coded
 from tcgui.errors import InputError
 
 
@@ -24,12 +22,7 @@ class DeclareMissing(BaseEdit, frozen=True):
             raise InputError("A missing-data code must be a finite number.")
 
     def apply(self, observations: Observations) -> Observations:
-        codes = np.array(self.values, np.float64)
-        # A file in single precision holds the nearest such number to a code like -999.9.
-        with np.errstate(over="ignore", under="ignore"):
-            single = codes.astype(np.float32)
-        coded = np.isin(observations.values, np.concatenate([codes, single[single != 0]]))
-        return observations.keeping(~coded)
+        return observations.keeping(~is_coded(observations.values, self.values))
 
     @property
     def description(self) -> str:

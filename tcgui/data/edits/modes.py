@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tcgui.data.areas import Labels, Span
-from tcgui.data.axis import Axis
+from tcgui.data.axis import Axis, runs_one_way
 from tcgui.data.edits.base import BaseEdit
 from tcgui.data.folding import fold
 from tcgui.data.layout import Calendar, RepeatRule
@@ -78,9 +78,7 @@ class AttachLabels(BaseEdit, frozen=True):
             labels = np.array(self.labels, "M8" if self.times else None)
         except ValueError:
             raise InputError(f"The labels for {self.mode} are not all ISO 8601 times.") from None
-        one_way = labels.dtype.kind != "U" and any(
-            (run[1:] > run[:-1]).all() for run in (labels, labels[::-1])
-        )
+        one_way = labels.dtype.kind != "U" and runs_one_way(labels)
         ordered = one_way or observations.axes[observations.mode(self.mode)].ordered
         return _with_axis(observations, self.mode, labels=labels, ordered=ordered)
 

@@ -11,7 +11,7 @@ from tcgui.data.axis import Attributes
 from tcgui.data.cells import Floats
 from tcgui.data.folding import fold_times
 from tcgui.data.layout import TableLayout
-from tcgui.data.observations import Observations, checked_shape
+from tcgui.data.observations import Observations, checked_shape, is_coded
 from tcgui.errors import InputError
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.entries import entries_of
@@ -69,8 +69,7 @@ def _values(table: Table, roles: Roles, mark: Mark, missing: Sequence[float], de
     values = measurements(table, roles.values, mark, decisions)
     if not missing:
         return values
-    # A column of single precision holds a code such as -999.9 only roughly.
-    coded = np.isin(values, [*missing, *np.clip(missing, -3.4028235e38, 3.4028235e38).astype(np.float32)])
+    coded = is_coded(values, missing)
     decisions.note(f"Values read as missing because they equal a given code: {coded.sum():,}.")
     return np.where(coded, np.nan, values)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tcgui.data.clock import MONTHS
+from tcgui.data.clock import MONTH_NUMBERS
 from tcgui.data.observations import Observations
 from tcgui.data.region import IndexSet, Region
 from tcgui.files.tables.decisions import Decisions
@@ -21,8 +21,7 @@ def without_impossible_days(observations: Observations, decisions: Decisions) ->
         name, labels = axis.name.lower(), np.asarray(axis.labels)
         if name not in ("year", "month", "day") or axis.size > 10_000:
             continue
-        months = {month[:length].lower(): n + 1 for n, month in enumerate(MONTHS) for length in (3, 9)}
-        texts = [str(months.get(text, text)) for text in np.strings.lower(labels.astype(str))]
+        texts = [str(MONTH_NUMBERS.get(text, text)) for text in np.strings.lower(labels.astype(str))]
         if all(text.isdecimal() and len(text) <= 4 for text in texts):
             parts[name] = mode, np.array([int(text) for text in texts])
     if not {"month", "day"} <= parts.keys() or parts["month"][1].max() > 12 or parts["day"][1].max() > 31:

@@ -14,9 +14,12 @@ import pyarrow.compute as pc
 
 from tcgui.data.cells import Flags
 from tcgui.files.tables.coded import MOST_PYTHON_TEXTS, ArrowTexts, Cells, Coded
+from tcgui.files.tables.threads import in_runs
 from tcgui.progress import check_cancelled
 
 _SAMPLE_SIZE = 1000
+_ROWS_ENCODED = 1 << 21
+"""Each run finds its distinct texts afresh, so the runs are long."""
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—‐−", "''\"\"----")
 
 
@@ -50,7 +53,7 @@ class Column:
             # A long series has a time of its own on every row, and hashing them would be most of the work.
             distinct, codes = self.cells, np.arange(len(self), dtype=np.int32)
         else:
-            whole = joined(self.cells if self.is_coded else pc.dictionary_encode(self.cells, "encode"))
+            whole = joined(self.cells if self.is_coded else _encoded(self.cells))
             distinct, codes = as_text(whole.dictionary), whole.indices.to_numpy()
         check_cancelled()
         is_long = len(distinct) > MOST_PYTHON_TEXTS
@@ -87,13 +90,27 @@ class Column:
         return cleaned(as_text(self.cells.slice(row, 1))[0].as_py())
 
 
+def _encoded(cells: Cells) -> Cells:
+    runs = in_runs(
+        lambda rows: joined(pc.dictionary_encode(cells[rows], "encode")), len(cells), _ROWS_ENCODED
+    )
+    return pa.chunked_array(runs)
+
+
 def _is_rising(cells: Cells) -> bool:
-    return all(pc.all(pc.less(run[:-1], run[1:])).as_py() for run in (cells.slice(0, 100), cells))
+    def rises(rows: slice) -> bool:
+        run = cells[rows.start : rows.stop + 1]
+        return bool(pc.all(pc.less(run[:-1], run[1:])).as_py())
+
+    return rises(slice(0, 100)) and all(in_runs(rises, len(cells)))
 
 
 def _is_clean(texts: Cells) -> bool:
-    is_padded = pc.or_(pc.starts_with(texts, " "), pc.ends_with(texts, " "))
-    return bool(pc.all(pc.and_not(pc.ascii_is_printable(texts), is_padded)).as_py())
+    def is_clean(rows: slice) -> bool:
+        is_padded = pc.or_(pc.starts_with(texts[rows], " "), pc.ends_with(texts[rows], " "))
+        return bool(pc.all(pc.and_not(pc.ascii_is_printable(texts[rows]), is_padded)).as_py())
+
+    return all(in_runs(is_clean, len(texts)))
 
 
 def joined(cells: Cells) -> Cells:

@@ -14,8 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tcgui.data.axis import coarsest, time_texts
-from tcgui.data.clock import MONTHS, Durations, Times, offset_durations
+from tcgui.data.clock import MONTH_NUMBERS, Durations, Times, offset_durations
 from tcgui.errors import AmbiguousInputError, InputError
+from tcgui.files.tables.coded import Cells
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.threads import converted
 from tcgui.progress import check_cancelled
@@ -31,7 +32,6 @@ _STAMP = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _PERIOD = re.compile(r"(?ai)(?:fy ?)?(\d{4})[-/ ]?[qhwm](\d\d?)|[qhwm](\d\d?)[-/ ]+(?:fy ?)?(\d{4})")
-_MONTH_NUMBERS = {name[:n].lower(): i + 1 for i, name in enumerate(MONTHS) for n in (3, 4, len(name))}
 _ORDERS = {"day-first": (2, 1, 0), "month-first": (2, 0, 1), "year-first": (0, 1, 2)}
 """Where the year, the month and the day stand."""
 _UNITS = ("s", "ms", "us")
@@ -66,13 +66,8 @@ def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisio
     probe = [texts[place] for place in range(0, len(texts), len(texts) // 50 + 1)]
     if sum(map(is_date, probe)) < 0.8 * len(probe) or "" in texts:
         return None
-    for unit in ("s", "ns"):
-        with suppress(pa.ArrowInvalid):
-            # A cast that fails is slow, so it is tried on a few first.
-            pa.array(probe).cast(pa.timestamp(unit))
-            cast = partial(pc.cast, target_type=pa.timestamp(unit))
-            times = converted(pa.array(texts), cast, np.empty(len(texts), f"M8[{unit}]"))
-            return Stamps(coarsest(times, _UNITS))
+    if found_at_once := _iso_stamps(pa.array(texts), probe):
+        return found_at_once
     days: dict[str, int] = {}
     which, seconds, zones = [], [], []
     for place, text in enumerate(texts):
@@ -94,6 +89,27 @@ def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisio
     if not all(zones):
         raise InputError(f"The time {quote(zones.index(''))} has no offset from UTC, and others have one.")
     return Stamps(wall, offset_durations(np.array(zones)))
+
+
+def _iso_stamps(cells: Cells, probe: list[str]) -> Stamps | None:
+    """At Arrow's speed, if all are ISO 8601 and have one offset or none."""
+    first = _STAMP.fullmatch(probe[0])
+    zone, offsets = first["zone"] if first else None, None
+    if zone:
+        if not pc.all(pc.ends_with(cells, zone)).as_py():
+            return None
+        offsets = offset_durations(np.array(["+00" if zone.isalpha() else zone])).repeat(len(cells))
+
+    def times(run: Cells, unit: str) -> Cells:
+        return (pc.utf8_slice_codeunits(run, 0, -len(zone)) if zone else run).cast(pa.timestamp(unit))
+
+    for unit in ("s", "ns"):
+        with suppress(pa.ArrowInvalid):
+            # A cast that fails is slow, so it is tried on a few first.
+            times(pa.array(probe), unit)
+            wall = converted(cells, partial(times, unit=unit), np.empty(len(cells), f"M8[{unit}]"))
+            return Stamps(coarsest(wall, _UNITS), offsets)
+    return None
 
 
 def _seconds(found: re.Match[str]) -> float | None:
@@ -155,5 +171,5 @@ def _day(text: str, order: str) -> np.datetime64:
     with suppress(ValueError):
         century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
         if len(year) in (2, 4) and len(day) <= 2 and (month.isalpha() or len(month) <= 2):
-            return np.datetime64(date(century + int(year), _MONTH_NUMBERS.get(month) or int(month), int(day)))
+            return np.datetime64(date(century + int(year), MONTH_NUMBERS.get(month) or int(month), int(day)))
     return _NOT_A_TIME

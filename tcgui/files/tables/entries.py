@@ -5,12 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from tcgui.data.axis import Axis
-from tcgui.data.cells import Floats, Indices, Integers, Shape, are_in_order, cell_keys, sorted_keys
+from tcgui.data.cells import Floats, Indices, Integers, Shape, are_in_order, cell_keys, sorted_keys, unravel
 from tcgui.data.clock import HOUR, UTC_OFFSET, clock_note, when_clocks_change
 from tcgui.data.repeats import combined, repeat_question
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.table import Table
-from tcgui.files.tables.threads import gathered, in_runs
+from tcgui.files.tables.threads import CELLS_AT_ONCE, gathered, in_runs
+from tcgui.wording import counted
 
 
 def entries_of(
@@ -21,10 +22,15 @@ def entries_of(
     present = ~np.isnan(values)
     if not present.all():
         indices, values = indices.compress(present, axis=0), values[present]
-    if are_in_order(indices, shape):
+    if all(in_runs(lambda run: are_in_order(indices[run.start : run.stop + 1], shape), len(indices))):
         return indices, values
     keys, order = sorted_keys(cell_keys(indices, shape))
-    indices, values = gathered(indices, order), gathered(values, order)
+    values = gathered(values, order)
+    if keys.dtype == np.int64:
+        # Working the cells out from their keys is quicker than fetching them from all over memory.
+        in_runs(lambda run: unravel(keys[run], shape, indices[run]), len(keys))
+    else:
+        indices = gathered(indices, order)
     if not (keys[1:] == keys[:-1]).any():
         return indices, values
     rows = np.flatnonzero(present)[order] // grid.shape[1]
@@ -39,7 +45,7 @@ def _cells(columns: list[Integers], layout: Shape) -> Indices:
         for mode, column in enumerate(columns):
             indices[rows, :, mode] = column[rows]
 
-    in_runs(place, *layout)
+    in_runs(place, layout[0], CELLS_AT_ONCE // layout[1] + 1)
     return indices.reshape(-1, len(columns))
 
 
@@ -56,7 +62,7 @@ def _without_repeats(
     first = again[rows[again].argmin()]
     cell = ", ".join(f"{axis.name} {axis.label(i)}" for axis, i in zip(axes, indices[first], strict=True))
     place, count = table.place(rows[keys == keys[first]]), len(np.unique(keys[again]))
-    others = f", and of {count - 1:,} more {'cells' if count > 2 else 'cell'} elsewhere" if count > 1 else ""
+    others = f", and of {counted(count - 1, 'more cell')} elsewhere" if count > 1 else ""
     problem = f"There are several values of one cell ({cell}) on {place}{others}."
     clocks = [note for mode, axis in enumerate(axes) for note in _repeated_hours(axis, indices[again, mode])]
     rule = decisions.given.repeated

@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from tcgui.data.axis import runs_one_way
 from tcgui.data.cells import Floats
 from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.files.tables.coded import Cells
@@ -163,7 +164,7 @@ def _is_data(row: Row, below: Sequence[Row], used: list[int], numeric: list[int]
     has_corner = len(numeric) < len(used[:_COLUMNS_PROBED])
     if has_corner and not is_date(row[used[0]]) and is_date(below[0][used[0]]):
         return False
-    if not ((steps > 0).all() or (steps < 0).all()):
+    if not runs_one_way(numbers):
         # Columns may be named by whole numbers in no order, such as those of stations.
         could_be_names = (numbers == numbers.round()).all() and len(set(numbers)) == len(numbers)
         return None if has_corner and could_be_names else True

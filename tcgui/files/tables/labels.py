@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tcgui.data.axis import Axis, time_texts
 from tcgui.data.cells import Floats, Integers
-from tcgui.data.clock import MONTHS, WEEKDAYS
+from tcgui.data.clock import MONTH_NUMBERS, WEEKDAYS
 from tcgui.files.tables.column import words_of
 from tcgui.files.tables.dates import is_date, period, stamps, time_of_day
 from tcgui.files.tables.decisions import Decisions
@@ -87,12 +87,9 @@ def typed_labels(texts: Sequence[str], mark: Mark) -> NDArray[Any]:
 
 def _ranks(texts: Sequence[str], mark: Mark) -> Floats | None:
     """The order of labels that are all numbers, times of day, periods of a year, months or weekdays."""
-    calendars = [
-        {spelling.lower(): rank for rank, name in enumerate(names) for spelling in (name, name[:3])}
-        for names in (MONTHS, WEEKDAYS)
-    ]
+    weekdays = {name[:n].lower(): rank for rank, name in enumerate(WEEKDAYS) for n in (3, len(name))}
     readers: list[Callable[[str], float | None]] = [lambda text: number(text, mark), time_of_day, period]
-    readers += [calendar.get for calendar in calendars]
+    readers += [MONTH_NUMBERS.get, weekdays.get]
     for reader in readers:
         if reader(texts[0].lower()) is not None:
             ranks = np.array([reader(text.lower()) for text in texts], float)

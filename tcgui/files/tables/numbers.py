@@ -29,9 +29,9 @@ _MISSING = frozenset({
     "-nan", "null", "none", "missing", "\\n", "#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!",
     "#name?", "#null!",
 })  # fmt: skip
-_USUAL_MISSING = pa.array(["", "NA", "N/A", "n/a", "#N/A", "-", "NULL", "null"])
-_NO_TEXT = pa.scalar(None, pa.string())
-_ROWS_PROBED = 2000
+_MISSING_CELLS = pa.array(sorted(_MISSING))
+_BLANK, _NO_TEXT = pa.scalar(""), pa.scalar(None, pa.string())
+_ROWS_PROBED = 200
 _SPELLINGS = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}})(?:{decimal}\d*)?|{decimal}\d+)"
@@ -81,7 +81,7 @@ def evident_marks(texts: Sequence[str]) -> set[Mark]:
 
 
 def plain_numbers(cells: Cells, mark: Mark = "point", out: Floats | None = None) -> Floats | None:
-    """The whole column at Arrow's speed, if it has only bare numbers and the usual words for none."""
+    """The whole column at Arrow's speed, if it has only numbers without symbols and words for none."""
     numbers = np.empty(len(cells)) if out is None else out
     if pa.types.is_dictionary(cells.type):
         whole = joined(cells)
@@ -96,15 +96,24 @@ def plain_numbers(cells: Cells, mark: Mark = "point", out: Floats | None = None)
 def _floats(cells: Cells, mark: Mark) -> Cells:
     if not pa.types.is_string(cells.type):
         return cells.cast(pa.float64(), safe=False)
-    if mark == "comma":
-        # A point then spoils the cast, as it should.
-        cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
-    # A cast that fails is slow, so only a long run that begins well is tried as it is.
-    with suppress(pa.ArrowInvalid):
-        if len(cells) > _ROWS_PROBED and len(cells[:_ROWS_PROBED].cast(pa.float64())):
-            return cells.cast(pa.float64())
+    if mark == "point":
+        with suppress(pa.ArrowInvalid):
+            filled = pc.not_equal(cells, _BLANK)
+            bare = cells if pc.all(filled).as_py() else pc.if_else(filled, cells, _NO_TEXT)
+            # A cast that fails is slow, so it is tried on a few first.
+            bare[:_ROWS_PROBED].cast(pa.float64())
+            return bare.cast(pa.float64())
     cells = pc.ascii_trim_whitespace(cells)
-    return pc.if_else(pc.is_in(cells, _USUAL_MISSING), _NO_TEXT, cells).cast(pa.float64())
+    cells = pc.if_else(pc.is_in(pc.ascii_lower(cells), _MISSING_CELLS), _NO_TEXT, cells)
+    group, decimal = ",." if mark == "point" else ".,"
+    if pc.any(has_group := pc.match_substring(cells, group)).as_py():
+        is_grouped = pc.match_substring_regex(
+            cells, rf"^-?[1-9]\d{{0,2}}([{group}]\d{{3}})+([{decimal}]\d*)?$"
+        )
+        if not is_grouped.equals(has_group):
+            raise pa.ArrowInvalid("A mark between thousands is out of place.")
+        cells = pc.replace_substring(cells, group, "")
+    return (cells if mark == "point" else pc.replace_substring(cells, ",", ".")).cast(pa.float64())
 
 
 def _plain(text: str) -> str:

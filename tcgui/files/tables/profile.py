@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow.compute as pc
 
 from tcgui.data.cells import Floats
 from tcgui.files.tables.column import Column, cleaned, words_of
@@ -55,8 +56,8 @@ def is_headed_by_label(column: Column) -> bool:
 
 def numbers_are_labels(column: Column) -> bool:
     """Whole numbers under a name such as `year` or `store_id`, or ones such as 007."""
-    texts = column.sample.slice(0, 200).to_pylist()
-    if any(map(_ZERO_PADDED.fullmatch, texts)) and all(text.isdigit() for text in texts):
+    texts = column.sample.slice(0, 200)
+    if pc.all(pc.utf8_is_digit(texts)).as_py() and any(map(_ZERO_PADDED.fullmatch, texts.to_pylist())):
         return True
     words = words_of(column.name)
     # `station 1` and `day 2` head the value columns of a wide table.

@@ -24,6 +24,7 @@ PIECE_SIZE = 1 << 21
 _REPEATING = pa.dictionary(pa.int32(), pa.string())
 _COLUMNS_TRIED = 20
 _WIDE = 200
+_PADDING = (b"  ", b" \n", b" \r", b"\n ", b"\r ", b"\t")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +54,9 @@ class Splitter:
     def regular(self, piece: bytes) -> list[Cells] | None:
         """The columns, if each line is one full record. Threads may call it."""
         is_quoted = b'"' in piece
-        if self.delimiter == " " or (
-            is_quoted and (f'{self.delimiter} "'.encode() in piece or _is_open(piece))
-        ):
+        if is_quoted and (f'{self.delimiter} "'.encode() in piece or _is_open(piece)):
+            return None
+        if self.delimiter == " " and (piece.startswith(b" ") or any(run in piece for run in _PADDING)):
             return None
         types = {str(place): self._type(place) for place in range(self.width)}
         try:
@@ -67,7 +68,7 @@ class Splitter:
                 pyarrow.csv.ParseOptions(
                     delimiter=self.delimiter, ignore_empty_lines=False, newlines_in_values=is_quoted
                 ),
-                pyarrow.csv.ConvertOptions(column_types=types),
+                pyarrow.csv.ConvertOptions(column_types=types, check_utf8=not piece.isascii()),
             )
         except pa.ArrowInvalid:
             return None

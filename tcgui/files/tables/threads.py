@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from tcgui.data.cells import Integers
 from tcgui.files.tables.coded import Cells
-from tcgui.files.tables.column import joined
-from tcgui.progress import check_cancelled
+from tcgui.progress import check_cancelled, spans
+
+T = TypeVar("T")
 
 CELLS_AT_ONCE = 1 << 17
 
@@ -22,18 +23,18 @@ def thread_count() -> int:
     return min(int(pa.cpu_count()), 8)
 
 
-def in_runs(work: Callable[[slice], object], rows: int, width: int = 1) -> None:
-    """Call `work` on runs of rows that are short enough to stay in the cache."""
-    step = max(1, CELLS_AT_ONCE // width)
+def in_runs(work: Callable[[slice], T], rows: int, step: int = CELLS_AT_ONCE) -> list[T]:
+    """What `work` gives for each run of rows. The usual run is short enough to stay in the cache."""
     if rows <= step:
-        work(slice(0, rows))
-        return
-    pool = ThreadPoolExecutor(thread_count())
+        return [work(slice(0, rows))]
+    pool, answers = ThreadPoolExecutor(thread_count()), []
     try:
-        for _ in pool.map(work, (slice(start, start + step) for start in range(0, rows, step))):
+        for answer in pool.map(work, spans(rows, step)):
             check_cancelled()
+            answers.append(answer)
     finally:
         pool.shutdown(cancel_futures=True)
+    return answers
 
 
 def gathered(array: NDArray[Any], places: Integers, out: NDArray[Any] | None = None) -> NDArray[Any]:
@@ -47,7 +48,7 @@ def converted(cells: Cells, convert: Callable[[Cells], Cells], out: NDArray[Any]
     """`out`, filled with what `convert` makes of each run of the cells."""
 
     def work(rows: slice) -> None:
-        out[rows] = convert(joined(cells[rows])).to_numpy(zero_copy_only=False)
+        out[rows] = convert(cells[rows]).to_numpy(zero_copy_only=False)
 
     in_runs(work, len(cells))
     return out

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import pyarrow.compute as pc
@@ -22,6 +23,7 @@ from tcgui.files.tables.numbers import (
     plain_numbers,
 )
 from tcgui.files.tables.table import Table
+from tcgui.files.tables.threads import CELLS_AT_ONCE, in_runs
 from tcgui.progress import check_cancelled
 
 _COLUMNS_SAMPLED = 20
@@ -55,10 +57,14 @@ def decimal_mark(table: Table, columns: Sequence[Column], decisions: Decisions) 
 def measurements(table: Table, columns: Sequence[Column], mark: Mark, decisions: Decisions) -> Floats:
     """A number for each row and column, NaN where there is none."""
     grid = np.empty((len(table), len(columns)))
-    for column, values in zip(columns, grid.T, strict=True):
-        check_cancelled()
-        if plain_numbers(column.cells, mark, values) is None:
-            values[:] = _spelled_out(table, column, mark, decisions)
+
+    def unread(places: slice) -> list[int]:
+        chosen = range(places.start, places.stop)
+        return [at for at in chosen if plain_numbers(columns[at].cells, mark, grid[:, at]) is None]
+
+    # The cores share the rows of a long table, and the columns of a short one.
+    for at in chain(*in_runs(unread, len(columns), CELLS_AT_ONCE // len(table) or len(columns))):
+        grid[:, at] = _spelled_out(table, columns[at], mark, decisions)
     if (infinite := np.isinf(grid)).any():
         row, place = divmod(int(infinite.argmax()), len(columns))
         value = table.quote(columns[place], row)

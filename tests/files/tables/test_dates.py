@@ -106,3 +106,11 @@ def test_three_in_the_morning_stays_slot_12_across_both_clock_changes(read, note
 )
 def test_timestamps_fold_into_modes(read, fold, step, shape):
     assert read(table(pd.date_range("2024-01-01", periods=28, freq=step)), fold=fold).shape == shape
+
+
+@pytest.mark.parametrize(("zone", "offset"), [("Z", "+00:00"), ("-0330", "-03:30"), ("+01:00", "+01:00")])
+def test_times_with_one_offset_keep_their_wall_clock(read, zone, offset):
+    times = ["2024-01-30T00:30:00", "2024-01-30T01:30:00", "2024-01-30T02:30:00"]
+    axis = read(table([time + zone for time in times])).axes[1]
+    np.testing.assert_array_equal(axis.labels, np.array(times, "M8"))
+    assert axis.attributes["UTC offset"] == offset

@@ -19,6 +19,7 @@ AS_SAVED = {
     "thousands commas": CLEAN.replace("1234.5", '"1,234.5"'),
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
+    "single spaces": CLEAN.replace(",", " "),
     "aligned by spaces": CLEAN.replace(",", "   ").replace("\n", " \n "),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
