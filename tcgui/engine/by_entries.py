@@ -10,7 +10,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from tcgui.data.cells import Floats, Indices, Integers, Shape
+from tcgui.data.cells import Floats, Indices, Integers, Shape, slice_counts
 from tcgui.engine.kernels.entries import BATCH, sort_entries, sum_equations
 from tcgui.engine.kernels.lanes import LANES, aligned_zeros, padded
 from tcgui.engine.parallel import map_blocks
@@ -18,6 +18,7 @@ from tcgui.engine.stack import Consumer, FactorStack, term_count
 from tcgui.progress import checked_spans, spans
 
 _BLOCK_WORK = 1 << 24
+_SHARES = 4
 _BLOCK_TERMS = 1 << 17
 _ENTRIES_AT_ONCE = 1 << 17
 _BLOCKS_AT_ONCE = 8
@@ -49,10 +50,7 @@ class RowOrder:
 
     @classmethod
     def of(cls, indices: Indices, shape: Shape, mode: int) -> RowOrder:
-        starts = np.zeros(shape[mode] + 1, np.int64)
-        for span in checked_spans(len(indices), max(_ENTRIES_AT_ONCE, shape[mode])):
-            starts[1:] += np.bincount(indices[span, mode], minlength=shape[mode])
-        np.cumsum(starts, out=starts)
+        starts = np.r_[0, slice_counts(indices[:, mode], shape[mode]).cumsum()]
         order = np.empty(len(indices), np.uint32)
         others = np.empty((len(indices), len(shape) - 1), np.uint32)
         # The first scattered writes would otherwise wait for every page of memory at once.
@@ -131,7 +129,11 @@ class ModeEntries:
     def _plan(self, rank: int) -> list[tuple[slice, Integers]]:
         """Blocks of rows with the places of their entries. A very long row is shared among several."""
         if rank not in self._plans:
-            most = _BLOCK_WORK // (term_count(rank) + 100)
+            work = term_count(rank) + 100
+            # A small problem is cut finer, for as long as a block is worth waking another thread.
+            most = min(
+                max(len(self.values) // _SHARES + 1, _BLOCK_WORK // _SHARES // work), _BLOCK_WORK // work
+            )
             long = np.flatnonzero(np.diff(self.starts) > 2 * most)
             by_work = np.searchsorted(self.starts, [span.start for span in spans(len(self.values), most)])
             edges = np.unique(np.r_[0, by_work, long, long + 1, len(self.starts) - 1]).tolist()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcgui.data.cells import Floats
+from tcgui.data.cells import Floats, slice_counts
 from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem
 from tcgui.engine.solving import row_squares, solve_rows
@@ -63,9 +63,7 @@ class _Chain:
         self.stack = FactorStack.of(start, problem.unit)
         self.factors = list(self.stack.factors())
         self.lower = np.tri(self.stack.rank, k=-1)
-        self.counts = [
-            np.bincount(problem.indices[:, mode], minlength=n) for mode, n in enumerate(problem.shape)
-        ]
+        self.counts = [slice_counts(problem.indices[:, mode], n) for mode, n in enumerate(problem.shape)]
         typical = problem.typical_value / problem.value_unit or 1.0
         self.row_variance = (row_spread * typical ** (1 / problem.ndim)) ** 2
         self.least_squares = len(problem) * (_LEAST_NOISE * typical) ** 2
