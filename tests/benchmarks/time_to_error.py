@@ -3,24 +3,28 @@
     uv run --group benchmarks python tests/benchmarks/time_to_error.py
 
 The noise is 0.05, and the clock stops at a root mean square error of 0.025 from the truth on hidden cells. It
-is paused while that error is measured. Each peer counts with its fastest setting. A peer is stopped once it
-has taken a quarter longer than the target ratio allows, and its ratio is then shown as a bound.
+is paused while that error is measured. Each peer counts with its fastest setting, with BLAS on one thread or
+on all. A peer is stopped once it has taken a quarter longer than the target ratio allows, and its ratio is
+then shown as a bound.
 """
 
 import logging
 import math
 import time
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pyttb
 from pyttb.gcp.handles import Objectives
 from pyttb.gcp.optimizers import LBFGSB
 from tensorly.decomposition import parafac
+from threadpoolctl import threadpool_limits
 
 import tcgui
 from tcgui.data.planted import PlantedSpec, plant
 from tcgui.engine.model import CPModel
+from tcgui.engine.parallel import THREADS
 
 RANK, NOISE, ERROR = 10, 0.05, 0.025
 CASES = [(100, 0.5, 5), (100, 0.1, 30), (200, 0.02, 200)]
@@ -103,13 +107,14 @@ def compare(length, share, target):
     race = partial(Race, cells, CPModel(planted.truth).at(cells))
     fit = partial(with_tcgui, observations.indices, observations.values, observations.shape)
     # The first fit also loads the compiled code, as the peers' libraries have been loaded.
-    ours = float(np.median([race(math.inf).run(partial(fit, seed)) for seed in range(8)][1:]))
+    ours = float(np.median([race(math.inf).run(partial(fit, seed)) for seed in range(16)][1:]))
     line = f"{f'{length}³, {share:.0%}':12}{ours:8.3f}"
     filled, mask = np.nan_to_num(array), np.isfinite(array).astype(float)
     for settings in PEERS.values():
         best = limit = 1.25 * target * ours
-        for setting in settings:
-            best = min(best, race(best).run(partial(setting, filled, mask)))
+        for threads, setting in product(sorted({1, THREADS}), settings):
+            with threadpool_limits(threads):
+                best = min(best, race(best).run(partial(setting, filled, mask)))
         bound = ">" if best == limit else ""
         line += f"{f'{bound}{best:.3f}':>10}{f'{bound}{best / ours:.0f}×':>7}"
     print(f"{line}{target:7}×", flush=True)
