@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from tcgui.data.cells import slice_counts
 from tcgui.engine.model import CPModel
 from tcgui.engine.problem import Problem
+from tcgui.progress import check_cancelled
 
 MEANS_PART = "Slice means"
 _ROUNDS = 3
@@ -15,10 +17,12 @@ def slice_means(problem: Problem) -> CPModel:
     """Offsets shrink by as much as chance would explain. One component carries each mode's."""
     mean = problem.values.mean()
     residuals, offsets = problem.values - mean, [np.zeros(length) for length in problem.shape]
+    sizes = list(map(slice_counts, problem.indices.T, problem.shape))
     for mode in list(range(problem.ndim)) * _ROUNDS:
-        along = problem.indices[:, mode]
+        check_cancelled()
+        along, counts = problem.indices[:, mode], sizes[mode]
         residuals += offsets[mode][along]
-        counts, sums = (np.bincount(along, weights, problem.shape[mode]) for weights in (None, residuals))
+        sums = np.bincount(along, residuals, len(counts))
         occupied, explained = np.count_nonzero(counts), (sums**2 / np.maximum(counts, 1)).sum()
         within = max(((residuals**2).sum() - explained) / max(len(problem) - occupied, 1), 1e-30)
         between = max((explained - occupied * within) / len(problem), 1e-6 * within)

@@ -9,12 +9,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
+from tcgui.data.axis import index_text
 from tcgui.data.cells import Floats, Integers
 from tcgui.data.observations import Observations
 from tcgui.gui.maps.census import Census
 from tcgui.gui.maps.heatmap import Heatmap
 from tcgui.gui.maps.shading import Counted, Shading
-from tcgui.gui.maps.slicing import Slicing, first_modes, index_text
+from tcgui.gui.maps.slicing import Slicing, first_modes
 from tcgui.gui.maps.survey import Survey
 from tcgui.gui.maps.tiles import RING_RADIUS, Tiles, as_image, ring_centres, tile_at_pixels
 from tcgui.gui.plots.colours import MISSING, NOT_APPLICABLE, OBSERVED, Pixels, pixel

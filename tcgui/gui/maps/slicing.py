@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcgui.data.axis import Axis
+from tcgui.data.axis import Axis, index_text
 from tcgui.data.cells import Indices, Integers
 
 
@@ -54,10 +54,6 @@ class Slicing:
             else index_text(axes[mode], index)
             for mode in self.others
         )
-
-
-def index_text(axis: Axis, index: int) -> str:
-    return f"{axis.name}{' =' if axis.labels is None else ''} {axis.label(index)}"
 
 
 def first_modes(axes: Sequence[Axis]) -> tuple[int, int]:

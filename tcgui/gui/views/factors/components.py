@@ -10,10 +10,10 @@ import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
 from tcgui.completion.analysis.comparing import in_order
+from tcgui.data.axis import index_text
 from tcgui.data.cells import Floats, Integers
 from tcgui.diagnostics.concentration import leverage
 from tcgui.gui.document import Document
-from tcgui.gui.maps.slicing import index_text
 from tcgui.gui.plots.bars import Bar, Bars
 from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour

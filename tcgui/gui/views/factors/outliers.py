@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tcgui.completion.analysis.residuals import residuals_of
+from tcgui.data.axis import index_text
 from tcgui.data.cells import Floats, Integers
 from tcgui.data.edits import DropIndices
 from tcgui.diagnostics.concentration import leverage
 from tcgui.gui.document import Document
-from tcgui.gui.maps.slicing import index_text
 from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch

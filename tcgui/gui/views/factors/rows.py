@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
-from tcgui.data.axis import Axis
+from tcgui.data.axis import Axis, index_text
 from tcgui.data.cells import Floats, Integers
 from tcgui.diagnostics.concentration import leverage
 from tcgui.gui.document import Document
-from tcgui.gui.maps.slicing import index_text
 from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import series_colour
 from tcgui.gui.plots.key import Swatch

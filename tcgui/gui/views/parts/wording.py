@@ -6,8 +6,9 @@ import math
 from typing import TYPE_CHECKING
 
 from tcgui.completion.status import STATUS_NAMES, Status
+from tcgui.data.axis import index_text
 from tcgui.data.observations import Observations
-from tcgui.gui.maps.slicing import Slicing, index_text
+from tcgui.gui.maps.slicing import Slicing
 from tcgui.wording import number_text, share_text
 
 if TYPE_CHECKING:

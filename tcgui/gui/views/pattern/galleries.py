@@ -8,10 +8,11 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from tcgui.data.axis import index_text
 from tcgui.gui.document import Cell
 from tcgui.gui.maps.gallery import Gallery, Panel
 from tcgui.gui.maps.shading import Shading
-from tcgui.gui.maps.slicing import Slicing, index_text
+from tcgui.gui.maps.slicing import Slicing
 from tcgui.gui.widgets import STRETCH, button, choice, column, explain, label, row
 from tcgui.wording import share_text
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcgui.data.areas import Band, Box
+from tcgui.data.axis import index_text
 from tcgui.data.cells import Integers
 from tcgui.data.naming import named
 from tcgui.data.region import Region
 from tcgui.gui.maps.dragging import Rectangle, Stripe
 from tcgui.gui.maps.shading import Shading
-from tcgui.gui.maps.slicing import index_text
 from tcgui.gui.maps.tiles import Tiles
 
 

@@ -11,10 +11,9 @@ import numpy as np
 from PySide6.QtCore import SignalInstance
 
 from tcgui.completion.status import Reason, Status
-from tcgui.data.axis import Axis
+from tcgui.data.axis import Axis, index_text
 from tcgui.data.cells import Floats, Indices, block_cells
 from tcgui.gui.document import Cell, Document
-from tcgui.gui.maps.slicing import index_text
 from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import MISSING, STATUS_COLOURS, series_colour, tint
 from tcgui.gui.plots.frame import faded

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tcgui.completion.status import STATUS_NAMES, Reason, Status
+from tcgui.data.axis import index_text
 from tcgui.data.cells import Floats, Integers
 from tcgui.gui.document import Document
-from tcgui.gui.maps.slicing import index_text
 from tcgui.gui.plots.chart import Chart
 from tcgui.gui.plots.colours import STATUS_COLOURS, tint
 from tcgui.gui.plots.key import Swatch
