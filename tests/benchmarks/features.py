@@ -168,7 +168,7 @@ def compare(way, entries, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("ways", nargs="*", default=["api", "cli", "window"])
-    parser.add_argument("--entries", type=int, default=200_000, help="at the larger size")
+    parser.add_argument("--entries", type=int, default=100_000, help="at the larger size")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         keep_preferences_in(name)

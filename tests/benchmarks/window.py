@@ -1,10 +1,11 @@
-"""How quickly the window opens, what live plots cost a fit, and how fluid it stays with 10 million cells.
+"""How quickly tcgui starts, what live plots cost a fit, and how fluid the window is with 10 million cells.
 
-    python -m tests.benchmarks.window [launch] [live] [fluid]
+    python -m tests.benchmarks.window [launch] [command] [live] [fluid]
 
 It draws on the display if there is one, and off screen with QT_QPA_PLATFORM=offscreen.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -27,6 +28,7 @@ from tests.gui.user import keep_preferences_in, pause, settle, wait_until
 
 LARGE = (250, 200, 200)
 TICK_MS = 5
+LIBRARIES = "numpy, scipy.optimize, numba, h5netcdf"
 PAINT_AND_LEAVE = "QApplication.processEvents(); window.repaint(); import os; os._exit(0)"
 EMPTY_WINDOW = """
 import pyqtgraph as pg
@@ -58,12 +60,16 @@ def compare(what, ours, theirs, repeats, target):
     report(what, f"{mine:.2f} s / {peer:.2f} s = {mine / peer:.2f}", target)
 
 
-def open_planted(window, folder, shape, missing):
+def planted(shape, missing):
     rng = np.random.default_rng(0)
     values = np.einsum("ir,jr,kr->ijk", *(rng.random((size, 5)) for size in shape), optimize=True)
     values += rng.normal(0, 0.05, shape)
     values[rng.random(shape) < missing] = np.nan
-    np.save(folder / "planted.npy", values)
+    return values
+
+
+def open_planted(window, folder, shape, missing):
+    np.save(folder / "planted.npy", planted(shape, missing))
     return lambda: (window.opening.open([folder / "planted.npy"]), settle())
 
 
@@ -79,13 +85,28 @@ def run_until(signal, condition):
         loop.exec()
 
 
-def time_launch():
-    def launching(code):
-        return lambda: subprocess.run([sys.executable, "-c", code + PAINT_AND_LEAVE], check=True)
+def in_python(code, folder):
+    """Both sides keep their bytecode, as an installed program does."""
+    environment = os.environ | {
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
+    }
+    return partial(subprocess.run, [sys.executable, "-c", code], env=environment, check=True)
 
-    compare(
-        "Launch / an empty window with one plot", launching(OUR_WINDOW), launching(EMPTY_WINDOW), 5, "≤ 1.5"
-    )
+
+def time_launch(folder):
+    ours, empty = (in_python(code + PAINT_AND_LEAVE, folder) for code in (OUR_WINDOW, EMPTY_WINDOW))
+    compare("Launch / an empty window with one plot", ours, empty, 6, "≤ 1.5")
+
+
+def time_command(folder):
+    source, target = folder / "small.npy", folder / "small.h5"
+    np.save(source, planted((20, 30, 15), 0.3))
+    for what, flags in (("Automatic", []), ("rank 5", ["--rank", "5"])):
+        words = ["complete", str(source), "-o", str(target), "--force", "-q", *flags]
+        ours = in_python(f"import tcgui.cli; raise SystemExit(tcgui.cli.main({words}))", folder)
+        libraries = in_python(f"import {LIBRARIES}", folder)
+        compare(f"tcgui complete, 9,000 cells, {what} / importing its libraries", ours, libraries, 3, "≤ 3")
 
 
 def time_live_plots(window, folder):
@@ -195,7 +216,9 @@ def main(parts):
     with tempfile.TemporaryDirectory() as name:
         keep_preferences_in(name)
         if "launch" in parts:
-            time_launch()
+            time_launch(Path(name))
+        if "command" in parts:
+            time_command(Path(name))
         window = launch()
         window.resize(1280, 720)
         wait_until(lambda: Worker.active)
@@ -208,4 +231,4 @@ def main(parts):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ("launch", "live", "fluid"))
+    main(sys.argv[1:] or ("launch", "command", "live", "fluid"))
