@@ -134,7 +134,9 @@ class Window(QMainWindow):
 
     def _restore_layout(self) -> None:
         line = self.fontMetrics().height()
-        self.resize(self.screen().availableSize().boundedTo(QSize(90 * line, 56 * line)))
+        # The title bar comes on top, and would push Cancel off a small screen.
+        room = self.screen().availableSize() - QSize(0, 3 * line)
+        self.resize(room.boundedTo(QSize(90 * line, 56 * line)))
         data, cell, model, findings = self._docks
         self.resizeDocks(
             [data, model], [self.data.minimumWidth(), self.model.minimumWidth()], Qt.Orientation.Horizontal
