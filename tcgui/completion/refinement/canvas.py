@@ -95,7 +95,8 @@ class Canvas:
         for mode in range(known.ndim):
             check_cancelled()
             least, most = (end.reduce(known, mode, keepdims=True) for end in (np.fmin, np.fmax))
-            ample = (~self.missing).sum(mode, keepdims=True) >= _AMPLE_FIBRE
+            # The few measured cells of a fibre may all be of one sort, such as the rich countries.
+            ample = (~self.missing).sum(mode, keepdims=True) >= max(_AMPLE_FIBRE, known.shape[mode] / 2)
             far |= ample & self.missing & is_far_out(estimates, least, most)
         # The fills of a lost fibre all rest on the same inference.
         for mode in range(known.ndim):
