@@ -37,8 +37,10 @@ class _Unfinished:
 
     opened: OpenDataset
     edits: Edits
-    settings: Settings
-    fit: Fit
+    remaining: Sequence[Settings]
+    """The fit that was stopped, and any later ranks."""
+    fit: Fit | None
+    """None if it was stopped while its ridge was being chosen."""
 
 
 class Fitting(QObject):
@@ -72,7 +74,7 @@ class Fitting(QObject):
         if run is None or run.recipe.settings.automatic or self._document.is_stale(run):
             return None
         limited = run.result.fit.stop_reason is StopReason.MAX_SWEEPS
-        return _Unfinished(opened, edits, run.recipe.settings, run.result.fit) if limited else None
+        return _Unfinished(opened, edits, [run.recipe.settings], run.result.fit) if limited else None
 
     def complete(self) -> None:
         try:
@@ -88,7 +90,7 @@ class Fitting(QObject):
 
     def resume(self) -> None:
         if (unfinished := self.unfinished) is not None:
-            self._begin([unfinished.settings], unfinished.fit)
+            self._begin(unfinished.remaining, unfinished.fit)
 
     def refit(self) -> None:
         assert self._document.run is not None
@@ -102,7 +104,8 @@ class Fitting(QObject):
 
         def apply(chosen: tuple[Run, int]) -> None:
             work = partial(extending, opened.dataset, *chosen, opened.observations)
-            self._start(opened, "Applying the model", work, None, partial(self._announce, opened, 1))
+            self._start(opened, "Applying the model", work, partial(self._announce, opened, 1))
+            self.started.emit()
 
         ApplyModelDialog(self._window, self._document).ask(apply)
 
@@ -134,8 +137,9 @@ class Fitting(QObject):
             title = f"Completing {opened.dataset.name}"
             if len(every) > 1:
                 title += f" at rank {settings.rank} ({number + 1} of {len(every)})"
-            work = partial(running, opened.dataset, settings, resume, opened.observations, scheduler)
-            self._start(opened, title, work, settings, partial(step, number + 1))
+            begun = resume if number == 0 else None
+            work = partial(running, opened.dataset, settings, begun, opened.observations, scheduler)
+            self._start(opened, title, work, partial(step, number + 1), every[number:], begun)
 
         step(0)
         self.started.emit()
@@ -145,8 +149,9 @@ class Fitting(QObject):
         opened: OpenDataset,
         title: str,
         work: Callable[[], Task[Run]],
-        settings: Settings | None,
         then: Callable[[], object],
+        remaining: Sequence[Settings] = (),
+        begun: Fit | None = None,
     ) -> None:
         recipe, observations, live = opened.dataset.recipe, opened.observations, Live()
 
@@ -170,10 +175,12 @@ class Fitting(QObject):
 
         def stopped(error: Exception | None) -> None:
             early = None
-            if error is None and settings is not None and live.result is not None:
-                early = Run("stopped early", structs.replace(recipe, settings=settings), live.result)
-            if error is None and settings is not None and live.fit is not None and not settings.automatic:
-                self._cancelled = _Unfinished(opened, recipe.edits, settings, live.fit)
+            if error is None and remaining:
+                settings = remaining[0]
+                if live.result is not None:
+                    early = Run("stopped early", structs.replace(recipe, settings=settings), live.result)
+                if not settings.automatic:
+                    self._cancelled = _Unfinished(opened, recipe.edits, remaining, live.fit or begun)
             end(early)
 
         self._cancelled, self._fitted = None, opened

@@ -142,6 +142,19 @@ def test_a_saved_model_fills_new_slices(opened, holey_file, tmp_path):
     np.testing.assert_array_equal(result.model.factors[1], model.factors[1])
     cells = np.argwhere(np.isnan(holey_file[1][:2]))
     np.testing.assert_allclose(result.at(cells).values, 2 * model.at(cells), rtol=0.05)
+    assert opened.view is opened.window.tabs.view("Result")
+
+
+def test_continue_fits_every_rank_left_after_an_early_cancel(opened):
+    opened.click("Manual")
+    opened.spin("Rank", 1)
+    opened.type("Up to rank", "3\t")
+    opened.window.fitting.complete()
+    opened.window.fitting.cancel()
+    settle()
+    assert not opened.document.runs
+    opened.click("Continue")
+    assert [run.recipe.settings.rank for run in opened.document.runs] == [1, 2, 3]
 
 
 def test_the_scheduler_reaches_the_fit_and_stays_on_view(opened, monkeypatch):
