@@ -19,6 +19,9 @@ class TensorPreview(QWidget):
         self.summary = label(role="heading")
         self.map = MaskMap()
         self.map.setMinimumHeight(15 * self.fontMetrics().height())
+        policy = self.map.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.map.setSizePolicy(policy)
         self._counting = Background(self)
         layout = column(self.summary, self.map)
         layout.setContentsMargins(0, 6, 0, 0)
@@ -31,7 +34,7 @@ class TensorPreview(QWidget):
 
     def empty(self, text: str) -> None:
         self.wait(text)
-        self.map.clear()
+        self.map.hide()
 
     def show_tensor(
         self, observations: Observations, lead: str, modes: tuple[int, int] | None = None
@@ -41,4 +44,5 @@ class TensorPreview(QWidget):
             self.summary.setText(f"{lead}: {shape_text(observations.shape)}, {share} observed")
 
         self._counting.run(lambda: applicable_count(observations), summarise)
+        self.map.show()
         self.map.show_observations(observations, *(modes or ()))

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import structs
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tcgui.data.naming import listing
@@ -18,7 +20,7 @@ from tcgui.gui.dialogs.contents import MISSING_HELP
 from tcgui.gui.dialogs.preview import TensorPreview
 from tcgui.gui.dialogs.table_fields import ColumnTable, OptionsForm
 from tcgui.gui.fields import numbers_text, parse_numbers, scrolling_fields
-from tcgui.gui.widgets import STRETCH, choice, column, explain, frame, label, row, scrolling
+from tcgui.gui.widgets import STRETCH, Choice, column, explain, frame, label, row, scrolling
 from tcgui.gui.worker import Background
 from tcgui.progress import Task
 
@@ -27,6 +29,19 @@ def _previewing(paths: Sequence[Path], options: ReadOptions) -> Task[TablePrevie
     from tcgui.files.tables.reading import previewing_table
 
     return previewing_table(paths, options)
+
+
+class _Answers(Choice):
+    """An answer takes its question away, so none is given by merely stepping through them."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Space, Qt.Key.Key_F4):
+            self.showPopup()
+        else:
+            event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 class TableDialog(Dialog[ReadOptions]):
@@ -48,7 +63,7 @@ class TableDialog(Dialog[ReadOptions]):
         self.refresh_on(self.missing.textChanged)
         self.question = label()
         self.answers = explain(
-            choice(), "Answer", "The file can be read in several ways. Say which is right."
+            _Answers(), "Answer", "The file can be read in several ways. Say which is right."
         )
         self.answers.setPlaceholderText("Choose…")
         self.answers.setMinimumWidth(220)
@@ -63,7 +78,7 @@ class TableDialog(Dialog[ReadOptions]):
         guesses = scrolling_fields(column(self.fields, STRETCH))
         guesses.setFixedWidth(19 * self.fontMetrics().height())
         notes = scrolling(column(self.notes, STRETCH))
-        notes.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 4)
+        notes.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 4)
         lower = row(guesses, column(self.preview, notes))
         lower.setSpacing(16)
         self.body.addWidget(self._asking)
@@ -97,6 +112,7 @@ class TableDialog(Dialog[ReadOptions]):
         self._choose({self.shown.problem.option: self.answers.value})
 
     def _show(self, preview: TablePreview) -> None:
+        answering = self.shown is None or self.focusWidget() is self.answers
         self.shown, problem = preview, preview.problem
         self.columns.show_preview(preview)
         self.fields.show_preview(preview)
@@ -113,3 +129,7 @@ class TableDialog(Dialog[ReadOptions]):
         else:
             self.preview.show_tensor(preview.observations, f"{preview.row_count:,} rows give")
         self.ok.setEnabled(preview.observations is not None)
+        if answering and not self._asking.isHidden():
+            self.answers.setFocus()
+        elif answering and self.ok.isEnabled() and not self.missing.hasFocus():
+            self.ok.setFocus()

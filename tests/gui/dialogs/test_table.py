@@ -1,4 +1,6 @@
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 
 def table(folder, text, name="table.csv"):
@@ -52,3 +54,17 @@ def test_several_tables_can_be_stacked(user, tmp_path):
     user.open(*(table(tmp_path, f",p,q\na,1.5,2.5\nb,3.5,{n}.5\n", f"{n}.csv") for n in range(3)))
     user.click("Stack them")
     assert sorted(user.document.observations.shape) == [2, 2, 3]
+
+
+def test_a_question_takes_the_keyboard_and_an_arrow_does_not_answer_it(user, tmp_path):
+    user.open(table(tmp_path, "site,day,y\na,01/02/24,1.5\na,03/04/24,2.5\nb,01/02/24,3.5\n"))
+    dialog = user.dialog
+    assert dialog.focusWidget() is dialog.answers
+    assert not dialog.preview.map.isVisible()
+    QTest.keyClick(dialog.answers, Qt.Key.Key_Down)
+    assert dialog.answers.view().isVisible()
+    assert dialog.answers.value is None
+    dialog.answers.hidePopup()
+    user.choose("Answer", dialog.answers.itemText(1))
+    assert dialog.focusWidget() is dialog.ok
+    assert dialog.preview.map.isVisible()
