@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QEvent, QObject, QSize
 from PySide6.QtWidgets import QWidget
 
 from tcgui.completion.result import Result
-from tcgui.completion.status import Reason, Status
+from tcgui.completion.status import STATUS_NAMES, Reason, Status
 from tcgui.data.observations import Observations
 from tcgui.gui.document import Cell, Document
 from tcgui.gui.widgets import STRETCH, Form, column, empty_out, label, restyle, scrolling
@@ -18,8 +18,9 @@ from tcgui.wording import number_text
 
 _STATUS_HELP = (
     "Observed cells were measured. Supported fills are fixed by the observations, and weak ones are "
-    "doubtful. Undetermined and excluded cells stay missing."
+    "doubtful. Cells that are undetermined or not applicable stay missing."
 )
+_MOST_LINES = 14
 _ROLES = {Status.WEAK: "warning", Status.UNDETERMINED: "error"}
 
 
@@ -54,15 +55,24 @@ class CellPanel(QWidget):
         self._facts = Form()
         self._facts.setVerticalSpacing(2)
         self._reason = label(role="muted")
-        content = column(self._place, self._facts, self._reason, STRETCH)
+        self._content = content = column(self._place, self._facts, self._reason, STRETCH)
         content.setContentsMargins(10, 2, 10, 6)
-        self.setLayout(column(scrolling(content)))
+        self._area = scrolling(content)
+        self.setLayout(column(self._area))
+        self._area.viewport().installEventFilter(self)
         document.selection_changed.connect(self._ask)
         document.result_changed.connect(self._ask)
         self._ask()
 
     def sizeHint(self) -> QSize:
         return QSize(200, 9 * self.fontMetrics().height())
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        """Grow with the text, since the reason comes last and would be the part cut off."""
+        if event.type() is QEvent.Type.LayoutRequest:
+            needed = self._content.totalHeightForWidth(self._area.viewport().width())
+            self.setMinimumHeight(min(needed, _MOST_LINES * self.fontMetrics().height()))
+        return False
 
     def _ask(self) -> None:
         document = self._document
@@ -98,6 +108,6 @@ class CellPanel(QWidget):
                 "A new measurement of this cell should fall in here nine times out of ten.",
             )
         restyle(
-            self._facts.add_fact("Status", status.name.lower(), _STATUS_HELP), "role", _ROLES.get(status, "")
+            self._facts.add_fact("Status", STATUS_NAMES[status], _STATUS_HELP), "role", _ROLES.get(status, "")
         )
         self._reason.setText(answer.reason.explanation)
