@@ -10,7 +10,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from tcgui.gui.plots.key import Key
+from tcgui.gui.plots.colours import Scale
+from tcgui.gui.plots.key import Key, Swatch
 from tcgui.gui.plots.ruler import Ruler, widest_label
 from tcgui.gui.theme import theme
 
@@ -39,6 +40,9 @@ class Frame:
     x: Ruler = field(default_factory=Ruler)
     y: Ruler = field(default_factory=Ruler)
     key: Key = field(default_factory=Key)
+    shared_y: Ruler | None = None
+    shared_key: tuple[Swatch | Scale, ...] = ()
+    """On screen a neighbour shows these two. A figure that is saved alone needs them itself."""
     reserved: QMarginsF = field(default_factory=QMarginsF)
     """Room beside the data that the plot fills itself."""
     bare: bool = False

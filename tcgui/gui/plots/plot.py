@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pyqtgraph as pg
@@ -92,6 +94,21 @@ class Plot(pg.GraphicsView):
     def set_key(self, *entries: Swatch | Scale) -> None:
         self.frame.key = Key(entries)
         self.arrange()
+
+    @contextmanager
+    def standing_alone(self) -> Iterator[None]:
+        """Within this, it has the labels and the key that it otherwise shares with a neighbour."""
+        frame, y, key = self.frame, self.frame.y, self.frame.key
+        frame.y, frame.key = frame.shared_y or y, Key((*frame.shared_key, *key.entries))
+        lent = frame.y, frame.key
+        self.arrange()
+        try:
+            yield
+        finally:
+            # A result may have arrived meanwhile, with a ruler and a key of its own.
+            frame.y = y if frame.y is lent[0] else frame.y
+            frame.key = key if frame.key is lent[1] else frame.key
+            self.arrange()
 
     def set_message(self, message: str) -> None:
         """A few words over the middle of the data, such as why there are none."""

@@ -7,11 +7,16 @@ from tcgui.completion.status import Status
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.findings.finding import Place, View
 from tcgui.files.source import Source
+from tcgui.gui.maps.tiles import Tiles
 from tcgui.gui.plots.colours import MISSING, RING, STATUS_COLOURS, series_colour
+from tcgui.gui.plots.export import svg_of
 from tcgui.gui.views.result import ResultView
+from tcgui.gui.views.result.scales import quantity_of, scales_of
+from tcgui.gui.views.result.sheet import Sheet
+from tcgui.wording import number_text
 from tcgui.workflow.dataset import Dataset
 from tcgui.workflow.recipe import Recipe
-from tests.gui.looking import area_pixels, cell_colour, click, colour_at, has, hover, pick
+from tests.gui.looking import area_pixels, cell_colour, click, colour_at, has, hover, labelled, pick
 from tests.gui.user import settle
 from tests.gui.views.completed import (
     HOLE,
@@ -172,3 +177,35 @@ def test_an_empty_series_says_why_and_another_dataset_starts_afresh(qtbot, docum
     document.add(Dataset("panel", Source(panel()), Recipe(), (run_of(panel(), QUICK),)), panel())
     settle()
     assert [each.index for each in series.indices[:3]] == [0, 0, 0]
+
+
+def test_a_saved_map_has_the_labels_and_the_scale_of_its_neighbour(qtbot, document):
+    sites = [f"a site with a long name {number}" for number in range(12)]
+    view = opened(
+        qtbot,
+        document,
+        ResultView,
+        labelled(traffic().to_array(), site=sites, day=range(10), hour=range(8)),
+        MANUAL,
+    )
+    completed = view.slices.completed
+    key = completed.frame.key
+    assert not any(text for *_, text in completed.frame.y_ticks)
+    figure = svg_of(completed).decode()
+    assert ">site<" in figure
+    assert all(
+        f">{text}<" in figure
+        for text in ("filled", number_text(view.slices.observed.frame.key.entries[0].high, 3))
+    )
+    assert not any(text for *_, text in completed.frame.y_ticks)
+    assert completed.frame.key is key
+
+
+def test_a_tile_of_several_fills_shows_their_mean(qtbot, document):
+    values = np.outer([1.0, 9, 5, 5], np.ones(6))
+    values[:2, 0] = np.nan
+    view = opened(qtbot, document, ResultView, Observations.from_array(values), Settings(rank=1, ridge=0))
+    slicing = view.chooser.slicing
+    sheet = Sheet(scales_of(document.result, quantity_of(document.result, slicing)), slicing)
+    pixels = sheet.completed(Tiles(np.array([0, 2, 4]), np.arange(7))).pixels
+    assert np.ptp(pixels[0, :2, None].view(np.uint8), axis=0).max() <= 4

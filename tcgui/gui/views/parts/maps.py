@@ -92,6 +92,7 @@ class LinkedMaps(QWidget):
                 source,
                 describe,
             )
+            each.frame.shared_y = rows if bare else None
             self._layout.setStretch(number, width + (0 if bare else labels))
 
     def follow_selection(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from tcgui.completion.result import Cells
 
 _ENTRIES_AT_ONCE = 1 << 17
+_CELLS_AVERAGED = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,9 @@ class Sheet:
     def completed(self, tiles: Tiles) -> Picture:
         cells, answer = self._answer(tiles)
         values = self.scales.level(cells, answer.values).reshape(tiles.shape)
-        if tiles.steps != (1, 1):
+        if values.size < math.prod(int(edges[-1] - edges[0]) for edges in tiles.edges) <= _CELLS_AVERAGED:
+            values = np.where(np.isnan(values), np.nan, self._means(tiles))
+        elif tiles.steps != (1, 1):
             # A tile is the mean of its cells, as in the observed map. One fill stands for all its holes.
             applicable = self._section.applicable(tiles).clip(1)
             holes = applicable - self._section.observed.totals(tiles)
@@ -104,6 +108,16 @@ class Sheet:
         means = plane.totals(tiles) / np.where(counts > 0, counts, np.nan)
         pixels = scale.pixels(means, self._section.applicable(tiles) == 0)
         return Picture(pixels, "" if len(plane.rows) else "No observations", tiles.lone(counts > 0))
+
+    def _means(self, tiles: Tiles) -> Floats:
+        """Of all the cells of each tile, so that a row of large fills is not hidden by its neighbour."""
+        rows, columns = (np.arange(edges[0], edges[-1]) for edges in tiles.edges)
+        cells = self.slicing.cells(rows, columns)
+        levels = self.scales.level(cells, self.scales.result.at(cells).values).reshape(len(rows), -1)
+        sums = np.array([np.nan_to_num(levels), ~np.isnan(levels)])
+        for axis, edges in enumerate(tiles.edges, 1):
+            sums = np.add.reduceat(sums, edges[:-1] - edges[0], axis)
+        return np.asarray(sums[0] / sums[1].clip(1))
 
     def _answer(self, tiles: Tiles) -> tuple[Indices, Cells]:
         cells = shown_cells(self._section, tiles)

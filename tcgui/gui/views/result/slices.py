@@ -64,6 +64,7 @@ class SlicesPage(_MapsPage):
             observations, sheet.slicing, (sheet.observed, sheet.completed, sheet.residuals), sheet.describe
         )
         self.observed.set_key(answer.values)
+        self.completed.frame.shared_key = (answer.values,)
         self.residuals.set_key(answer.residuals)
         excluded = [NOT_APPLICABLE_SWATCH] if observations.excluded else []
         self.completed.set_key(Swatch("filled", OBSERVED, "hatch"), MISSING_SWATCH, *excluded)
