@@ -28,6 +28,8 @@ _ROW_SPREAD = 0.3
 _DRAWS_AT_ONCE = 8
 _UNEVEN = 0.4
 _AMPLE_FIBRE = 20
+_NEAR = 2
+"""Steps past the end of a series."""
 
 
 @dataclass(frozen=True)
@@ -64,19 +66,24 @@ class Canvas:
     @cached_property
     def kinds(self) -> Codes:
         """Holes that one blend suits: alike in their empty fibres, their neighbours and their unit."""
-        missing, between = self.missing, np.zeros_like(self.missing)
+        missing = self.missing
+        between, near = np.zeros((2, *missing.shape), np.bool_)
         for mode in self.ordered:
             check_cancelled()
             before, after = (
                 np.logical_or.accumulate(side, mode) for side in (~missing, np.flip(~missing, mode))
             )
             between |= before & np.flip(after, mode)
+            seen, reached = np.moveaxis(~missing, mode, 0), np.moveaxis(near, mode, 0)
+            for step in range(1, _NEAR + 1):
+                reached[step:] |= seen[:-step]
+                reached[:-step] |= seen[step:]
         kinds = hole_kinds(
             [np.asarray(missing.all(mode, keepdims=True)) for mode in range(missing.ndim)], missing.shape
         )
-        kinds = 2 * kinds + between
-        if self.units_mode is not None and missing.shape[self.units_mode] * 2 * KINDS <= 256:
-            kinds += 2 * KINDS * np.indices(missing.shape, np.uint8, sparse=True)[self.units_mode]
+        kinds = 3 * kinds + np.where(between, np.uint8(2), near)
+        if self.units_mode is not None and missing.shape[self.units_mode] * 3 * KINDS <= 256:
+            kinds += 3 * KINDS * np.indices(missing.shape, np.uint8, sparse=True)[self.units_mode]
         return np.asarray(kinds)
 
     @cached_property
