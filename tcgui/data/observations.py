@@ -77,11 +77,11 @@ class Observations:
         indices, values = checked_indices(self.indices, self.shape), real_values(self.values)
         if values.shape != (len(indices),):
             raise InputError(f"There are {len(indices):,} cells but {values.size:,} values.")
-        absent = np.isnan(values) | self.is_excluded(indices)
-        if absent.any():
-            indices, values = indices[~absent], values[~absent]
-        if (infinite := np.isinf(values)).any():
-            raise InputError(f"The value at {self.describe(indices[infinite.argmax()])} is infinite.")
+        if self.excluded or not np.isfinite(values).all():
+            present = ~(np.isnan(values) | self.is_excluded(indices))
+            indices, values = indices[present], values[present]
+            if (infinite := np.isinf(values)).any():
+                raise InputError(f"The value at {self.describe(indices[infinite.argmax()])} is infinite.")
         if not are_in_order(indices, self.shape):
             keys, order = sorted_keys(cell_keys(indices, self.shape))
             indices, values = indices.take(order, axis=0), values[order]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from tcgui.data.axis import Axis
@@ -12,6 +14,8 @@ from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.threads import CELLS_AT_ONCE, gathered, in_runs
 from tcgui.wording import counted
+
+_WELL_FILLED = 2
 
 
 def entries_of(
@@ -24,6 +28,9 @@ def entries_of(
         indices, values = indices.compress(present, axis=0), values[present]
     if all(in_runs(lambda run: are_in_order(indices[run.start : run.stop + 1], shape), len(indices))):
         return indices, values
+    is_dense = math.prod(shape) <= _WELL_FILLED * len(values)
+    if is_dense and (placed := _placed(indices, values, shape)) is not None:
+        return indices, placed
     keys, order = sorted_keys(cell_keys(indices, shape))
     values = gathered(values, order)
     if keys.dtype == np.int64:
@@ -47,6 +54,21 @@ def _cells(columns: list[Integers], layout: Shape) -> Indices:
 
     in_runs(place, layout[0], CELLS_AT_ONCE // layout[1] + 1)
     return indices.reshape(-1, len(columns))
+
+
+def _placed(indices: Indices, values: Floats, shape: Shape) -> Floats | None:
+    """The values in order, with `indices` overwritten to match, or None if a cell comes twice.
+
+    Going by way of the whole tensor is quicker than sorting.
+    """
+    tensor = np.empty(math.prod(shape))
+    in_runs(lambda run: tensor[run].fill(np.nan), len(tensor))
+    in_runs(lambda run: tensor.put(cell_keys(indices[run], shape), values[run]), len(values))
+    keys = np.flatnonzero(~np.isnan(tensor))
+    if len(keys) < len(values):
+        return None
+    in_runs(lambda run: unravel(keys[run], shape, indices[run]), len(keys))
+    return gathered(tensor, keys)
 
 
 def _without_repeats(
