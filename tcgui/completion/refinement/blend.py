@@ -18,6 +18,7 @@ _POOLING = 40
 """The cells that each kind of hole borrows from all kinds."""
 _NEGLIGIBLE = 0.01
 _OUTLYING = 4.0
+_LEAST_UNIT = 0.2
 _LEASH = 0.995
 _CELLS_AT_ONCE = 1 << 14
 
@@ -38,15 +39,22 @@ class Blend:
         A few large holes would decide them, so they are averaged over resamples of the holes.
         """
         table, counts = np.column_stack(list(errors.values())), np.bincount(kinds, minlength=_KINDS)
-        rows = {kind: kinds == kind for kind in np.flatnonzero(counts)}
+        # Among a few cells some part is right by luck, so a rare kind has no weights of its own.
+        rows = {kind: kinds == kind for kind in np.flatnonzero(counts >= _POOLING)}
         products = {kind: _bucket_products(table[own], holes[own] % _BUCKETS) for kind, own in rows.items()}
-        pooled = np.sum(list(products.values()), axis=0) * _POOLING / len(table)
+        rare = counts[kinds] < _POOLING
+        rest = (
+            [_bucket_products(table[rare], holes[rare] % _BUCKETS)]
+            if rare.sum() >= min(_POOLING, len(table))
+            else []
+        )
+        pooled = np.sum([*products.values(), *rest], axis=0) * _POOLING / len(table)
         weights, reach = np.empty((2, _KINDS, len(errors)))
         weights[:] = _resampled_weights(pooled)
         reach[:] = _reach(table, weights[0])
         for kind, own in rows.items():
             weights[kind] = _resampled_weights(products[kind] + pooled)
-            reach[kind] = _reach(table[own] if counts[kind] > _POOLING else table, weights[kind])
+            reach[kind] = _reach(table[own], weights[kind])
         return cls(tuple(errors), weights, reach, counts / len(table))
 
     @property
@@ -67,8 +75,10 @@ class Blend:
 
 def _bucket_products(errors: Floats, buckets: Integers) -> Floats:
     """Errors count in units of the best part's, and a cell that every part misses counts for less."""
-    errors = errors / (np.sqrt(np.mean(errors**2, axis=0)).min() + 1e-100)
-    best = errors[:, np.mean(errors**2, axis=0).argmin()]
+    sizes = np.sqrt(np.mean(errors**2, axis=0))
+    # A part that is exact here, as lines are on a constant series, must not outvote every other kind.
+    errors = errors / (max(sizes.min(), _LEAST_UNIT * float(np.median(sizes))) + 1e-100)
+    best = errors[:, sizes.argmin()]
     errors /= np.sqrt(1 + (best / _OUTLYING) ** 2)[:, None]
     return np.array([(rows := errors[buckets == bucket]).T @ rows for bucket in range(_BUCKETS)])
 

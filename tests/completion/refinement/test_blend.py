@@ -25,3 +25,16 @@ def test_a_part_that_runs_wild_is_held_to_what_was_tested():
     blend = fit({"steady": rng.normal(0, 1, 2000), "wild": rng.normal(0, 2, 2000)}, np.zeros(2000))
     (mixed,) = blend.mixed({"steady": np.zeros(1), "wild": np.full(1, 1e6)}, np.zeros(1, np.uint8))
     assert 0 < mixed < 2
+
+
+def test_a_lucky_cell_of_a_rare_kind_decides_nothing():
+    rng, kinds = np.random.default_rng(0), np.arange(2000) == 0
+    good, poor = rng.normal(0, 1, 2000), rng.normal(0, 5, 2000)
+    good[0], poor[0] = 1, 1e-6
+    assert fit({"good": good, "poor": poor}, kinds).weights[:2, 0].min() > 0.9
+
+
+def test_a_part_that_is_exact_for_one_kind_does_not_take_over_the_others():
+    rng, kinds = np.random.default_rng(0), np.arange(2000) < 100
+    blend = fit({"good": rng.normal(0, 1, 2000), "poor": rng.normal(0, 5, 2000) * ~kinds}, kinds)
+    assert blend.weights[0, 0] > 0.9
