@@ -1,6 +1,6 @@
 """Automatic against three peers, each at the setting that is best on the hidden cells.
 
-    TCGUI_DATA=../shared uv run --group benchmarks python tests/benchmarks/accuracy.py
+    TCGUI_DATA=../shared uv run --group benchmarks python -m tests.benchmarks.accuracy
 
 The tensors, the holes and the peers are those of the suite in the data folder. Its stored errors of the
 peers serve for the usual holes. With --peers they are run again and timed, which takes minutes; --seed,

@@ -1,7 +1,7 @@
 """Each reader and writer of arrays against the library beneath it, at two sizes ten times apart.
 
-    python tests/benchmarks/array_files.py                  formats, at 0.2 and 2 million cells
-    python tests/benchmarks/array_files.py --tns 10000000   tensor text of that many entries, and of a tenth
+    python -m tests.benchmarks.array_files                  formats, at 0.2 and 2 million cells
+    python -m tests.benchmarks.array_files --tns 10000000   tensor text of that many entries, and of a tenth
 
 Times are processor seconds, the best of two. A reader's peer also finds the observed cells, and a writer's
 peer also asks the result for its arrays, since neither job is done without that.

@@ -1,6 +1,6 @@
 """Importing a long CSV file, against `pandas.read_csv` on the same file.
 
-Run `python tests/benchmarks/csv_import.py [ROWS]`; the default is 5 million rows, and the last table has that
+Run `python -m tests.benchmarks.csv_import [ROWS]`; the default is 5 million rows, and the last table has that
 many cells. Both use all cores, so the machine must be quiet. They take turns, and each counts with its best
 time. The import includes finding the modes and building the tensor. "Longest step" is the longest wait for a
 progress report.

@@ -1,6 +1,6 @@
 """How long the Pattern and Numbers views take to redraw with ten million observations open.
 
-    python tests/benchmarks/redraw.py [ENTRIES]
+    python -m tests.benchmarks.redraw [ENTRIES]
 
 Each figure runs from the user's action until the new picture has been painted, against a target of 50 ms.
 "Stall" is the 99th percentile of the time for which the event loop gave no answer.

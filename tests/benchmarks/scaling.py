@@ -1,6 +1,6 @@
 """Open, inspect, fit at rank 10 and export chosen cells: 10 million entries against 1 million.
 
-    python tests/benchmarks/scaling.py [--entries N]
+    python -m tests.benchmarks.scaling [--entries N]
 
 The larger tensor is 10^6 × 10^5 × 10^3, and the smaller a tenth as long in each mode. Each job runs in a
 fresh, warmed-up process, and its fit is a whole `tcgui.complete` with a fixed number of sweeps.
@@ -21,12 +21,12 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from sweep import write_tns
 
 import tcgui
 from tcgui.data.planted import PlantedSpec, plant
 from tcgui.diagnostics.pattern.report import inspecting
 from tcgui.progress import finish
+from tests.benchmarks.sweep import write_tns
 
 SETTINGS = tcgui.Settings(rank=10, ridge=0.2, starts=1, max_sweeps=5, tolerance=0)
 ENTRIES_A_CHOSEN_CELL = 100

@@ -1,6 +1,6 @@
 """One float64 ALS sweep, with its objective, against an epoch of SPLATT's `complete -a als`.
 
-    python tests/benchmarks/sweep.py PATH_TO_SPLATT
+    python -m tests.benchmarks.sweep PATH_TO_SPLATT
 
 SPLATT's completion code is on the sc16 branch of github.com/ShadenSmith/splatt. Both programs get the same
 number of threads: all the cores, or NUMBA_NUM_THREADS. Each figure is the best of several sweeps.

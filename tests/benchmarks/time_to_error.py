@@ -1,6 +1,6 @@
 """The time, set-up included, to recover a planted rank-10 tensor, against TensorLy and pyttb.
 
-    uv run --group benchmarks python tests/benchmarks/time_to_error.py
+    uv run --group benchmarks python -m tests.benchmarks.time_to_error
 
 The noise is 0.05, and the clock stops at a root mean square error of 0.025 from the truth on hidden cells. It
 is paused while that error is measured. Each peer counts with its fastest setting, with BLAS on one thread or
