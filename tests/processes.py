@@ -27,7 +27,10 @@ def cap(seconds, more_memory):
     import resource
 
     import psutil
+    import pyarrow
 
+    # Arrow's first allocation reserves a gigabyte of addresses, which is not memory in use.
+    pyarrow.allocate_buffer(1)
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + more_memory,) * 2)
 
