@@ -21,7 +21,7 @@ from tcgui.completion.units import Units
 from tcgui.data.axis import Axis
 from tcgui.data.cells import Flags, Floats, Integers
 from tcgui.data.naming import indices_of
-from tcgui.data.observations import Observations
+from tcgui.data.observations import Observations, as_observations
 from tcgui.diagnostics.conditioning import SINGULAR, condition_numbers
 from tcgui.diagnostics.determinacy.fixedness import Determinacy, Motion
 from tcgui.diagnostics.pattern.report import pattern_findings
@@ -36,8 +36,7 @@ _ABOUT_VALUES = {"missing-code", "outlying-values"}
 
 def apply(result: Result, data: object, mode: int | str) -> Result:
     """Complete new slices along `mode` with the other factors of `result.model`, matched by their labels."""
-    observations = data if isinstance(data, Observations) else Observations.from_array(data)
-    return finish(applying(result, observations, result.observations.mode(mode)))
+    return finish(applying(result, as_observations(data), result.observations.mode(mode)))
 
 
 def applying(result: Result, observations: Observations, mode: int) -> Task[Result]:
@@ -66,7 +65,7 @@ def _applying(result: Result, observations: Observations, mode: int) -> Task[Res
     attempts = [Attempt(fold, finish(fitter.descending(fold.problem, start, ridge)).model) for fold in folds]
     assessment = assess(attempts, settings)
     fitted = transform.applied(observations)
-    problem = Problem(fitted.indices, fitted.values, fitted.shape)
+    problem = Problem.of(fitted)
     fit: Fit = yield from fitter.descending(problem, start, ridge)
 
     conditions = condition_numbers(fitted, fit.model, ridge)

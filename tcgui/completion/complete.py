@@ -18,7 +18,7 @@ from tcgui.completion.result import Result
 from tcgui.completion.settings import Mode, Settings
 from tcgui.completion.trust.assessment import plain_fills
 from tcgui.completion.trust.judging import judge
-from tcgui.data.observations import Observations
+from tcgui.data.observations import Observations, as_observations
 from tcgui.engine.model import CPModel
 from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem
@@ -43,7 +43,7 @@ def complete(
     With a rank, the fills are the plain CP model's. Without one, everything is chosen on held-out cells.
     The keywords that are given take the place of the same fields of `settings`.
     """
-    observations = data if isinstance(data, Observations) else Observations.from_array(data)
+    observations = as_observations(data)
     if not isinstance(settings, Settings | None):
         raise InputError(f"The settings must be a tcgui.Settings, not {type(settings).__name__}.")
     keywords = {

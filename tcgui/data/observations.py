@@ -183,6 +183,10 @@ class Observations:
         return replace(self, indices=self.indices.compress(entries, axis=0), values=self.values[entries])
 
 
+def as_observations(data: Any) -> Observations:
+    return data if isinstance(data, Observations) else Observations.from_array(data)
+
+
 def checked_shape(shape: Sequence[int]) -> Shape:
     try:
         lengths = tuple(operator.index(length) for length in shape)

@@ -21,7 +21,7 @@ def condition_numbers(observations: Observations, model: CPModel, ridge: float) 
     """For each mode, the condition number of each row's ZᵀZ + λI. It is infinite where that is singular."""
     numbers = tuple(np.empty(length) for length in observations.shape)
     # In the engine's units, ZᵀZ neither overflows nor vanishes.
-    units = Problem(observations.indices, observations.values, observations.shape)
+    units = Problem.of(observations)
     factors, ridge = [factor / units.unit for factor in model.factors], units.scaled_penalty(ridge)
     zeros = np.zeros(len(observations))
     with one_blas_thread():

@@ -62,7 +62,7 @@ def als(
     if kept and start is None:
         raise InputError("Fixed modes need a start that holds their factors.")
     given = None if start is None else _checked_start(start, observations, rank)
-    problem = Problem(observations.indices, observations.values, observations.shape)
+    problem = Problem.of(observations)
     problem.require_room(rank)
 
     def fitting() -> Iterator[Sweep]:

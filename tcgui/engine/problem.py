@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from tcgui.data.cells import Floats, Indices, Shape, shape_text
+from tcgui.data.observations import Observations
 from tcgui.engine import by_entries
 from tcgui.engine.by_entries import ModeEntries, RowOrder
 from tcgui.engine.by_mask import Grouping, ModeMask
@@ -43,6 +44,10 @@ class Problem:
         self._entries: dict[int, ModeEntries] = {}
         self._masks: dict[int, ModeMask] = {}
         self._choices: dict[tuple[int, int], bool] = {}
+
+    @classmethod
+    def of(cls, observations: Observations) -> Problem:
+        return cls(observations.indices, observations.values, observations.shape)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Sorting again is quicker than sending what has been sorted."""

@@ -58,7 +58,7 @@ class Split:
             Held(cells := observations.indices[entries], observations.values[entries], near.depth(cells))
             for entries in map(np.flatnonzero, (tuned, fold.test))
         )
-        problem = Problem(training.indices, training.values, training.shape)
+        problem = Problem.of(training)
         ordered = near.ordered_modes(training.values)
         baselines = _baselines(training, near, units, tuning, test)
         return cls(training, units, tuning, fold.tuning_holes[tuned], test, problem, ordered, baselines)

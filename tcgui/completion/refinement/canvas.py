@@ -78,13 +78,14 @@ class Canvas:
             for step in range(1, _NEAR + 1):
                 reached[step:] |= seen[:-step]
                 reached[:-step] |= seen[step:]
-        kinds = hole_kinds(
-            [np.asarray(missing.all(mode, keepdims=True)) for mode in range(missing.ndim)], missing.shape
-        )
-        kinds = 3 * kinds + np.where(between, np.uint8(2), near)
+        kinds = 3 * hole_kinds(self._empty_fibres, missing.shape) + np.where(between, np.uint8(2), near)
         if self.units_mode is not None and missing.shape[self.units_mode] * 3 * KINDS <= 256:
             kinds += 3 * KINDS * np.indices(missing.shape, np.uint8, sparse=True)[self.units_mode]
         return np.asarray(kinds)
+
+    @cached_property
+    def _empty_fibres(self) -> list[Flags]:
+        return [np.asarray(self.missing.all(mode, keepdims=True)) for mode in range(self.missing.ndim)]
 
     @cached_property
     def _holes(self) -> Indices:
@@ -106,8 +107,8 @@ class Canvas:
             ample = (~self.missing).sum(mode, keepdims=True) >= max(_AMPLE_FIBRE, known.shape[mode] / 2)
             far |= ample & self.missing & is_far_out(estimates, least, most)
         # The fills of a lost fibre all rest on the same inference.
-        for mode in range(known.ndim):
-            far = far | (far & self.missing.all(mode, keepdims=True)).any(mode, keepdims=True)
+        for mode, empty in enumerate(self._empty_fibres):
+            far = far | (far & empty).any(mode, keepdims=True)
         return far
 
     def sampled(self, start: int | Draw, skipped: int, kept: int) -> tuple[Floats, Draw]:

@@ -34,8 +34,7 @@ def refining(result: Result, attempts: Sequence[Attempt], executor: Executor | N
     assert search is not None and search.chosen is not None
     if search.points[search.chosen].held_out_error < _NOTHING_TO_REFINE:
         return result
-    fitted = result.fitted_observations()
-    problem = Problem(fitted.indices, fitted.values, fitted.shape)
+    problem = Problem.of(result.fitted_observations())
     superseded = set(validation_findings(result.validation))
     findings = [finding for finding in result.findings if finding not in superseded]
     if _suits_a_canvas(observations):

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from tcgui.data.cells import Flags, shape_text
-from tcgui.data.observations import Observations
+from tcgui.data.observations import Observations, as_observations
 from tcgui.diagnostics.determinacy.corner import decisive_corner
 from tcgui.diagnostics.determinacy.fixedness import Determinacy, Fixedness
 from tcgui.diagnostics.determinacy.null_space import free_motion
@@ -52,8 +52,7 @@ def determinacy(
 
 def undetermined(observations: Observations, rank: int) -> Flags:
     """True at each missing cell that the Jacobian test shows a model of this rank to leave free."""
-    if not isinstance(observations, Observations):
-        observations = Observations.from_array(observations)
+    observations = as_observations(observations)
     require_whole("rank", rank, 1, MAX_RANK)
     shape = observations.shape
     advice = "The result of complete gives the status of chosen cells."
