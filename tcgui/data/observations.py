@@ -64,16 +64,20 @@ class Observations:
             raise InputError(f"Two modes have one name: {', '.join(axis.name for axis in axes)}.")
         object.__setattr__(self, "shape", shape)
         object.__setattr__(self, "axes", axes)
+        entries: list[NDArray[Any]] = []
         for name, array in zip(("indices", "values"), self._clean_entries(), strict=True):
             # The caller may still hold, and later write to, the memory that it passed in.
             borrowed = array.flags.writeable and np.may_share_memory(array, getattr(self, name))
-            owned = array.copy() if borrowed else array
-            owned.flags.writeable = False
-            object.__setattr__(self, name, owned)
+            entries.append(array.copy() if borrowed else array)
+        self._hold(*entries)
+
+    def _hold(self, indices: Indices, values: Floats) -> None:
+        indices.flags.writeable = values.flags.writeable = False
+        object.__setattr__(self, "indices", indices)
+        object.__setattr__(self, "values", values)
 
     def _clean_entries(self) -> tuple[Indices, Floats]:
-        if (count := getattr(self.values, "size", 0)) > MAX_ENTRIES:
-            raise InputError(f"{count:,} observations are more than the limit of {MAX_ENTRIES:,}.")
+        _check_count(getattr(self.values, "size", 0))
         indices, values = checked_indices(self.indices, self.shape), real_values(self.values)
         if values.shape != (len(indices),):
             raise InputError(f"There are {len(indices):,} cells but {values.size:,} values.")
@@ -88,6 +92,14 @@ class Observations:
             if (repeated := keys[1:] == keys[:-1]).any():
                 raise InputError(f"The cell at {self.describe(indices[repeated.argmax()])} is given twice.")
         return indices, values
+
+    @classmethod
+    def of_clean_entries(cls, indices: Indices, values: Floats, **details: Any) -> Observations:
+        """For entries that are finite, inside the shape, in order and held by nobody else."""
+        _check_count(len(values))
+        observations = cls(indices[:0], values[:0], **details)
+        observations._hold(indices, values)
+        return observations
 
     @classmethod
     def from_array(cls, array: Any, **details: Any) -> Observations:
@@ -181,6 +193,11 @@ class Observations:
     def keeping(self, entries: Flags) -> Observations:
         """The same tensor with only the flagged entries observed."""
         return replace(self, indices=self.indices.compress(entries, axis=0), values=self.values[entries])
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_ENTRIES:
+        raise InputError(f"{count:,} observations are more than the limit of {MAX_ENTRIES:,}.")
 
 
 def as_observations(data: Any) -> Observations:

@@ -41,22 +41,22 @@ def assembling(
     yield Progress("Reading the values", 0.2)
     values = _values(table, roles, mark, missing, decisions)
     yield Progress("Placing the values", 0.5)
-    columns = [column[:, None] for column in columns]
+    positions = None
     if is_wide or is_series:
         axis, positions = header_mode(roles, mark, decisions)
         axes.append(axis)
-        columns.append(np.broadcast_to(positions, values.shape))
     shape = checked_shape([axis.size for axis in axes])
-    cells, entries = entries_of(table, axes, columns, values, decisions)
+    entries = entries_of(table, axes, columns, positions, values, decisions)
     unit = roles.values[0].unit
     attributes: Attributes = {"units": unit} if unit and not is_wide else {}
     names = tuple(column.name for column in table.columns if column in roles.modes or column in roles.labels)
     layout = TableLayout(axes[-1].name if is_wide else None, names)
     name = "value" if is_wide or not roles.values[0].is_named else roles.values[0].name
-    cells.flags.writeable = entries.flags.writeable = False
-    yield Progress("Checking the tensor", 0.85)
-    observations = Observations(cells, entries, shape, tuple(axes), name, attributes, (), layout)
+    observations = Observations.of_clean_entries(
+        *entries, shape=shape, axes=tuple(axes), name=name, attributes=attributes, layout=layout
+    )
     if decisions.given.fold:
+        yield Progress("Folding the times", 0.85)
         folded = fold_times(observations, decisions.given.fold, decisions.given.repeated)
         observations = folded.observations
         for note in folded.notes:

@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
 
 from tcgui.data.cells import Flags, Integers
+from tcgui.files.tables.cells import Cells
 from tcgui.progress import check_cancelled
 
-Cells: TypeAlias = Any
-"""An Arrow array, chunked or not."""
-
 MOST_PYTHON_TEXTS = 1 << 16
+
+
+def narrowed(codes: Integers) -> Integers:
+    """In as few bytes as hold them, since every pass over a long column moves them all."""
+    return codes.astype(np.min_scalar_type(-1 - int(codes.max(initial=0))))
 
 
 class ArrowTexts(Sequence[str]):

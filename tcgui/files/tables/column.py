@@ -6,19 +6,20 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tcgui.data.cells import Flags
-from tcgui.files.tables.coded import MOST_PYTHON_TEXTS, ArrowTexts, Cells, Coded
-from tcgui.files.tables.threads import in_runs
-from tcgui.progress import check_cancelled
+from tcgui.data.cells import Flags, Integers
+from tcgui.files.tables.cells import Cells, as_text, flags, joined, listed_texts, text_bytes
+from tcgui.files.tables.coded import MOST_PYTHON_TEXTS, ArrowTexts, Coded, narrowed
+from tcgui.files.tables.threads import CELLS_AT_ONCE, decoded, each_of, in_runs, thread_count
+from tcgui.progress import check_cancelled, spans
 
-_SAMPLE_SIZE = 1000
-_ROWS_ENCODED = 1 << 21
+_RUNS, _RUN = 10, 100
+_ROWS_ENCODED = 1 << 22
 """Each run finds its distinct texts afresh, so the runs are long."""
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—‐−", "''\"\"----")
 
@@ -49,28 +50,30 @@ class Column:
     @cached_property
     def coded(self) -> Coded:
         check_cancelled()
+        codes: Integers
         if self.holds_text and not self.is_coded and _is_rising(self.cells):
             # A long series has a time of its own on every row, and hashing them would be most of the work.
             distinct, codes = self.cells, np.arange(len(self), dtype=np.int32)
         else:
-            whole = joined(self.cells if self.is_coded else _encoded(self.cells))
-            distinct, codes = as_text(whole.dictionary), whole.indices.to_numpy()
+            distinct, codes = _shared_codes(self.cells if self.is_coded else _encoded(self.cells))
         check_cancelled()
         is_long = len(distinct) > MOST_PYTHON_TEXTS
         typed = Coded(ArrowTexts(distinct) if is_long else distinct.to_pylist(), codes)
         typed = typed.at(slice(None)) if self.is_coded and self.is_cut else typed
-        if is_long and self.holds_text and _is_clean(distinct):
-            return typed
-        return typed.respelled([cleaned(text) for text in typed.texts])
+        return typed if _is_clean(distinct) else typed.respelled([cleaned(text) for text in typed.texts])
 
     @cached_property
     def sample(self) -> Cells:
         """The texts of rows from all over the column."""
-        if len(self) <= _SAMPLE_SIZE:
+        if len(self) <= _RUNS * _RUN:
             return as_text(self.cells)
-        # Runs of rows are cheap to cut from chunks, and a period in the data cannot hide from them.
-        starts = np.linspace(0, len(self) - 100, _SAMPLE_SIZE // 100).astype(int)
-        return pa.concat_arrays([joined(as_text(self.cells.slice(start, 100))) for start in starts])
+        # A period in the data cannot hide from runs of rows, and they are cheap to cut from many chunks.
+        rows = _sampled_rows(len(self))
+        if len(self) < CELLS_AT_ONCE // 10:
+            return joined(as_text(self.cells.take(rows)))
+        return pa.concat_arrays(
+            [joined(as_text(self.cells.slice(row, _RUN))) for row in rows[::_RUN].to_pylist()]
+        )
 
     def start(self, rows: int) -> Column:
         return self if len(self) <= rows else replace(self, cells=self.cells.slice(0, rows), is_cut=True)
@@ -90,11 +93,22 @@ class Column:
         return cleaned(as_text(self.cells.slice(row, 1))[0].as_py())
 
 
+@lru_cache(maxsize=1)
+def _sampled_rows(length: int) -> Cells:
+    starts = np.linspace(0, length - _RUN, _RUNS).astype(int)
+    return pa.array(np.add.outer(starts, np.arange(_RUN)).ravel())
+
+
 def _encoded(cells: Cells) -> Cells:
-    runs = in_runs(
-        lambda rows: joined(pc.dictionary_encode(cells[rows], "encode")), len(cells), _ROWS_ENCODED
-    )
-    return pa.chunked_array(runs)
+    length = min(max(-(-len(cells) // thread_count()), CELLS_AT_ONCE), _ROWS_ENCODED)
+    runs = [cells[rows] for rows in spans(len(cells), length)] or [cells]
+    return pa.chunked_array(each_of(lambda run: joined(pc.dictionary_encode(run, "encode")), runs))
+
+
+def _shared_codes(cells: Cells) -> tuple[Cells, Integers]:
+    """The distinct texts of chunks that each have codes of their own, and a code for each row."""
+    listed = as_text(joined(listed_texts(cells))).dictionary_encode()
+    return listed.dictionary, decoded(cells, narrowed(listed.indices.to_numpy()))
 
 
 def _is_rising(cells: Cells) -> bool:
@@ -107,35 +121,12 @@ def _is_rising(cells: Cells) -> bool:
 
 def _is_clean(texts: Cells) -> bool:
     def is_clean(rows: slice) -> bool:
-        is_padded = pc.or_(pc.starts_with(texts[rows], " "), pc.ends_with(texts[rows], " "))
-        return bool(pc.all(pc.and_not(pc.ascii_is_printable(texts[rows]), is_padded)).as_py())
+        run = texts[rows]
+        if any(part.min(initial=32) < 32 or part.max(initial=0) > 126 for part in text_bytes(run)):
+            return False
+        return not pc.any(pc.or_(pc.starts_with(run, " "), pc.ends_with(run, " "))).as_py()
 
     return all(in_runs(is_clean, len(texts)))
-
-
-def joined(cells: Cells) -> Cells:
-    if not isinstance(cells, pa.ChunkedArray):
-        return cells
-    return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
-
-
-def chained(parts: Sequence[Cells | None], lengths: Sequence[int]) -> Cells:
-    """One after another, blank where there is none, and as text unless all are numbers of one type."""
-    kind, *others = {part.type for part in parts if part is not None}
-    pieces = [
-        pa.nulls(n, kind) if part is None else joined(part) for part, n in zip(parts, lengths, strict=True)
-    ]
-    is_typed = not (others or pa.types.is_string(kind) or pa.types.is_dictionary(kind))
-    return pa.chunked_array(pieces if is_typed else map(as_text, pieces))
-
-
-def as_text(cells: Cells) -> Cells:
-    texts = cells.cast(pa.string())
-    return texts.fill_null("") if texts.null_count else texts
-
-
-def flags(cells: Cells) -> Flags:
-    return np.asarray(joined(cells).fill_null(False).to_numpy(zero_copy_only=False))
 
 
 def cleaned(text: str) -> str:
@@ -150,6 +141,16 @@ def loosely(text: str) -> str:
     plain = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION)
     plain = " ".join(plain.casefold().split())
     return plain.removesuffix(".0" if plain[:1].isdigit() else ".") or plain
+
+
+def differ_loosely(texts: Sequence[str]) -> bool:
+    """No two of these distinct texts are spellings of one label."""
+    cells = pa.array(texts)
+    is_odd = pc.or_(pc.ends_with(cells, "."), pc.ends_with(cells, ".0"))
+    if not _is_clean(cells) or pc.any(pc.or_(is_odd, pc.match_substring(cells, "  "))).as_py():
+        return len(set(map(loosely, texts))) == len(texts)
+    lower = pc.ascii_lower(cells)
+    return lower.equals(cells) or pc.ascii_upper(cells).equals(cells) or len(pc.unique(lower)) == len(texts)
 
 
 def words_of(name: str) -> list[str]:

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from tcgui.data.axis import coarsest, time_texts
 from tcgui.data.clock import MONTH_NUMBERS, Durations, Times, offset_durations
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.tables.coded import Cells
+from tcgui.files.tables.cells import Cells
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.threads import converted
 from tcgui.progress import check_cancelled

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import io
 import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
@@ -11,76 +10,80 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 
+from tcgui.data.cells import Integers
 from tcgui.errors import InputError
 from tcgui.files.kinds import unpacked
+from tcgui.files.tables import records
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.groups import ungrouped
 from tcgui.files.tables.header import HEAD_ROWS, Header, Row, find_header
-from tcgui.files.tables.records import Records, Splitter, pieces, records
+from tcgui.files.tables.records import Records, Splitter
 from tcgui.files.tables.table import Table
+from tcgui.files.tables.text import unreadable, utf8_blocks
 from tcgui.files.tables.threads import thread_count
 from tcgui.files.tables.tidying import tidied
 from tcgui.limits import require_memory
 from tcgui.progress import Progress, Task
 
 _DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-"""The likeliest first: nearly any bytes are also text in cp1252."""
+_LINE_END = re.compile(rb"\r\n?|\n")
 
 
 def reading_text(path: Path, decisions: Decisions) -> Task[Table]:
+    size, purpose = path.stat().st_size, f"Reading {path.name}"
+    require_memory(3 * size, purpose)
     with path.open("rb") as stored:
-        file = _in_utf8(unpacked(stored), path.name)
-        size = file.seek(0, io.SEEK_END)
-        require_memory(3 * size, f"Reading {path.name}")
-        file.seek(0)
-        count = HEAD_ROWS + max(decisions.given.header_line or 0, 0)
-        start = b"".join(islice(file, count)).removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-        head = [line.rstrip(b"\r\n").decode() + "\n" for line in start[:count]]
+        file = unpacked(stored)
+        text = utf8_blocks(file, records.PIECE_SIZE, path.name, decisions)
+        start, rest = _first_lines(text, HEAD_ROWS + max(decisions.given.header_line or 0, 0))
+        head = [line.rstrip(b"\r\n").decode() + "\n" for line in start]
         if not head or 3 * head[0].count("\0") > len(head[0]):
-            raise _unreadable(path.name)
+            raise unreadable(path.name)
         name = decisions.guessed["delimiter"] = decisions.given.delimiter or _delimiter(head)
-        lines, rows = zip(*records(head, _DELIMITERS[name], 1, path.name), strict=True)
+        lines, rows = zip(*records.records(head, _DELIMITERS[name], 1, path.name), strict=True)
         header, width = _fitted(find_header(rows, lines, path.name, "line", decisions), rows)
         line = lines[header.body] if header.body < len(lines) else len(head) + 1
         blocks = []
-        body = pieces(file, b"".join(start[line - 1 :]), width)
+        body = records.pieces(chain([b"".join([*start[line - 1 :], rest])], text), width)
         for block in _blocks(body, Splitter(path.name, _DELIMITERS[name], width), line):
             blocks.append(block)
-            yield Progress(f"Reading {path.name}", file.tell() / size)
+            # A gzipped file shows its size only as it is unpacked.
+            if file.tell() > size:
+                require_memory(2 * file.tell() * size / stored.tell(), purpose)
+            yield Progress(purpose, stored.tell() / size)
     if not blocks:
         raise InputError(f"{path.name} has column names but no rows.")
-    cells = [pa.chunked_array([block.columns[place] for block in blocks]) for place in range(width)]
-    table = Table(header.columns(cells), np.concatenate([block.lines for block in blocks]), (path.name,))
+    cells = [pa.chunked_array(parts) for parts in zip(*(block.columns for block in blocks), strict=True)]
+    table = Table(header.columns(cells), _lines(blocks), (path.name,))
     table = tidied(table, decisions, header.caption)
     _check_short_rows(table, [line for block in blocks for line in block.short_lines], decisions)
     return ungrouped(table, header, decisions)
 
 
-def _in_utf8(file: IO[bytes], source: str) -> IO[bytes]:
-    blocks = iter(lambda: file.read(1 << 18), b"")
-    telling = next((block + file.readline() for block in blocks if not block.isascii()), b"a")
-    # A block of UTF-16 may end halfway through a character.
-    found = charset_normalizer.from_bytes(
-        telling + b"\0" * (len(telling) % 2), cp_isolation=_ENCODINGS, threshold=99
-    )
-    encoding = next(
-        (name for name in _ENCODINGS for match in found if name in match.could_be_from_charset), None
-    )
-    if encoding is None:
-        raise _unreadable(source)
-    file.seek(0)
-    return file if encoding == "utf_8" else io.BytesIO(file.read().decode(encoding).encode())
+def _first_lines(text: Iterator[bytes], count: int) -> tuple[list[bytes], bytes]:
+    """Up to `count` lines, and what was read beyond them."""
+    taken, ends = [], 0
+    for block in text:
+        taken.append(block)
+        ends += len(list(islice(_LINE_END.finditer(block), count + 1)))
+        # The two bytes of one line end may lie in two blocks.
+        if ends > count + len(taken) - 1:
+            break
+    start = b"".join(taken).removeprefix(codecs.BOM_UTF8)
+    end = next((found.end() for found in islice(_LINE_END.finditer(start), count - 1, None)), len(start))
+    return start[:end].splitlines(keepends=True), start[end:]
 
 
-def _unreadable(source: str) -> InputError:
-    return InputError(f"{source} is damaged, or is in no format or encoding that tcgui reads.")
+def _lines(blocks: Sequence[Records]) -> Integers:
+    first, end = blocks[0].lines[0], blocks[-1].next_line
+    if sum(len(block.lines) for block in blocks) == end - first:
+        return np.arange(first, end, dtype=np.int32)
+    runs = (block.lines for block in blocks)
+    return np.concatenate([np.arange(r.start, r.stop) if isinstance(r, range) else r for r in runs])
 
 
 def _fitted(header: Header, head: Sequence[Row]) -> tuple[Header, int]:
@@ -133,7 +136,7 @@ def _delimiter(head: list[str]) -> str:
 
 def _check_short_rows(table: Table, lines: list[int], decisions: Decisions) -> None:
     """Some programs leave out the blanks at the end of every row. One short row is damage."""
-    rows = np.flatnonzero(np.isin(table.lines, lines))
+    rows = np.flatnonzero(np.isin(table.lines, lines) if lines else [])
     if len(rows) == 1:
         cause = "the file seems cut short" if rows[0] == len(table) - 1 else "add the missing delimiters"
         raise InputError(f"There are too few fields on {table.place(rows)}: {cause}.")

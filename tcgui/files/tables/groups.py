@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from tcgui.data.cells import Integers
 from tcgui.data.naming import listing
-from tcgui.files.tables.column import Column, chained, distinct_names
+from tcgui.files.tables.cells import chained
+from tcgui.files.tables.column import Column, distinct_names
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.header import Header
 from tcgui.files.tables.labels import usual_name

@@ -13,7 +13,7 @@ import numpy as np
 from tcgui.data.axis import runs_one_way
 from tcgui.data.cells import Floats
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.tables.coded import Cells
+from tcgui.files.tables.cells import Cells
 from tcgui.files.tables.column import Column, cleaned, distinct_names
 from tcgui.files.tables.dates import is_date
 from tcgui.files.tables.decisions import Decisions
@@ -51,7 +51,7 @@ def find_header(
 ) -> Header:
     """`head` is the first rows, blank ones too, and `lines` the number of the line or row of each."""
     width = max(map(len, head), default=0)
-    rows = [_padded([cleaned(cell) for cell in row], width) for row in head]
+    rows = [_padded(_cleaned(row), width) for row in head]
     filled = [place for place, row in enumerate(rows) if any(row)]
     if not filled:
         raise InputError(f"{source} holds no table.")
@@ -93,6 +93,11 @@ def find_header(
         decisions.note(f"Read as units: {word} {lines[top + 1]} of {source}.")
         return replace(header, units=rows[top + 1], body=top + 2)
     return header
+
+
+def _cleaned(row: Row) -> Row:
+    whole = "".join(row)
+    return row if whole.isascii() and whole.isprintable() and " " not in whole else [*map(cleaned, row)]
 
 
 def _padded(row: Row, width: int) -> list[str]:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tcgui.data.cells import Floats, Integers
+from tcgui.data.cells import Integers
 from tcgui.files.tables.coded import Coded
 from tcgui.files.tables.column import Column, words_of
 from tcgui.files.tables.profile import sampled_numbers
+from tcgui.files.tables.threads import all_row_keys, in_runs, row_keys
 from tcgui.limits import MAX_MODES
 from tcgui.progress import check_cancelled
 
 _ROWS_TRIED = 100_000
+_ROWS_COUNTED = 250_000
 _SPARSE = 0.25
 """In a grid with fewer of its cells taken, rows can differ, or coincide, by chance."""
 _MOSTLY = 0.75
@@ -24,25 +24,25 @@ NEARLY = 0.9
 """Columns that tell this share of the rows apart are a key with some rows repeated."""
 
 
-def distinct_count(columns: Sequence[Coded]) -> int:
-    """How many different combinations of labels the rows have."""
+def distinct_count(columns: Sequence[Coded], rows: int | None = None) -> int:
+    """How many different combinations of labels the rows have, or the first `rows` of them."""
     check_cancelled()
-    if len(columns) < 2:
-        return len(columns[0]) if columns else 1
-    kind = np.int32 if math.prod(map(len, columns)) < 2**31 else np.int64
-    keys: NDArray[Any] = columns[0].codes.astype(kind)
-    size = len(columns[0])
-    for column in columns[1:]:
-        if size * len(column) >= 2**63:
-            keys, size = np.unique(keys, return_inverse=True)[1], len(keys)
-        keys *= len(column)
-        keys += column.codes
-        size *= len(column)
-    if size > 8 * len(keys):
+    if not columns or (len(columns) == 1 and rows is None):
+        return math.prod(map(len, columns))
+    codes, shape = [column.codes[:rows] for column in columns], tuple(map(len, columns))
+    size, length = math.prod(shape), len(codes[0])
+    if rows is None and length in shape:
+        return length
+    if size > 8 * length:
+        keys = all_row_keys(codes, shape, np.int32 if size < 2**31 else None)
         keys.sort()
         return 1 + int(np.count_nonzero(keys[1:] != keys[:-1]))
     seen = np.zeros(size, np.bool_)
-    seen[keys] = True
+
+    def mark(run: slice) -> None:
+        seen[row_keys(codes, shape, run)] = True
+
+    in_runs(mark, length)
     return int(np.count_nonzero(seen))
 
 
@@ -51,12 +51,19 @@ def coarsest_first(columns: Sequence[Column]) -> list[Column]:
     return sorted(columns, key=lambda column: (len(column.coded), "code" not in words_of(column.name)))
 
 
-def depends(entries: Integers | Floats, on: Integers) -> bool:
+def depends(entries: Integers, on: Integers) -> bool:
     """Rows that agree in `on` agree in `entries`."""
-    for rows in (slice(2000), slice(None)):
-        held = np.empty(on[rows].max() + 1, entries.dtype)
-        held[on[rows]] = entries[rows]
-        if not np.array_equal(held[on[rows]], entries[rows], equal_nan=True):
+    held = np.empty(int(on.max()) + 1, entries.dtype)
+
+    def hold(rows: slice) -> None:
+        held[on[rows].astype(np.intp)] = entries[rows]
+
+    def agree(rows: slice) -> bool:
+        return bool((held.take(on[rows]) == entries[rows]).all())
+
+    for length in (min(len(on), _ROWS_TRIED), len(on)):
+        in_runs(hold, length)
+        if not all(in_runs(agree, length)):
             return False
     return True
 
@@ -132,12 +139,20 @@ class KeySearch:
         for column in coarsest_first(key):
             rest = [other for other in chosen if other is not column]
             cells = self.cells(rest)
-            if len(rest) < fewest or cells < count or self.count(rest) < count:
+            if len(rest) < fewest or cells < count or self._merges_rows(rest, key):
                 continue
             is_luck = self.is_sparse(rest) and count**2 < 10 * cells and 1 < len(self.coded(column)) < count
             if not is_luck or len(chosen) > MAX_MODES or self.is_redundant(column, rest):
                 chosen = rest
         return chosen
+
+    def _merges_rows(self, fewer: Sequence[Column], key: Sequence[Column]) -> bool:
+        """Two rows that `key` tells apart agree in `fewer`. In a long table the first rows mostly show it."""
+        if self.rows > 4 * _ROWS_COUNTED:
+            part, whole = (distinct_count([*map(self.coded, each)], _ROWS_COUNTED) for each in (fewer, key))
+            if part < whole:
+                return True
+        return self.count(fewer) < self.count(key)
 
     def _varies_among_replicates(self, column: Column, key: Sequence[Column]) -> bool:
         """The cells of a tensor have equally many rows, and far more numbers than it takes to label them."""

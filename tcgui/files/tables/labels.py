@@ -8,11 +8,14 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tcgui.data.axis import Axis, time_texts
 from tcgui.data.cells import Floats, Integers
 from tcgui.data.clock import MONTH_NUMBERS, WEEKDAYS
+from tcgui.files.tables.cells import as_text
 from tcgui.files.tables.column import words_of
 from tcgui.files.tables.dates import is_date, period, stamps, time_of_day
 from tcgui.files.tables.decisions import Decisions
@@ -22,6 +25,7 @@ from tcgui.files.tables.timeline import time_axis, with_gaps
 
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
 _BARE = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
+_MANY = 100
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
 
 
@@ -59,7 +63,9 @@ def _sorted_axis(
     positions: Integers = np.arange(len(labels))
     if words == ["year"] and labels.dtype.kind == "i":
         axis, positions = with_gaps(axis, decisions)
-    return axis, positions[np.argsort(order)]
+    places = np.empty_like(positions)
+    places[order] = positions
+    return axis, places
 
 
 def usual_name(headers: Sequence[str], otherwise: str) -> str:
@@ -71,6 +77,9 @@ def usual_name(headers: Sequence[str], otherwise: str) -> str:
 
 def typed_labels(texts: Sequence[str], mark: Mark) -> NDArray[Any]:
     """Numbers where they would be shown as they were typed, and otherwise the texts."""
+    if (whole := _plain_whole_numbers(texts)) is not None:
+        return whole
+    texts = list(texts)
     if mark == "comma" and all(map(_BARE.fullmatch, texts)):
         pointed = [text.replace(",", ".") for text in texts]
         texts = pointed if len(set(pointed)) == len(texts) else texts
@@ -83,6 +92,16 @@ def typed_labels(texts: Sequence[str], mark: Mark) -> NDArray[Any]:
         if np.isfinite(numbers).all() and Axis("", len(texts), numbers).texts.tolist() == list(texts):
             return numbers
     return np.array(texts, str)
+
+
+def _plain_whole_numbers(texts: Sequence[str]) -> Integers | None:
+    """At Arrow's speed, for a mode with very many."""
+    if len(texts) > _MANY and all(map(_WHOLE.fullmatch, texts[:100])):
+        with suppress(pa.ArrowInvalid):
+            numbers = (cells := pa.array(texts)).cast(pa.int64())
+            if as_text(numbers).equals(cells) and pc.max(pc.abs_checked(numbers)).as_py() < 10**18:
+                return np.asarray(numbers)
+    return None
 
 
 def _ranks(texts: Sequence[str], mark: Mark) -> Floats | None:
@@ -100,6 +119,8 @@ def _ranks(texts: Sequence[str], mark: Mark) -> Floats | None:
 
 def _are_day_fractions(texts: Sequence[str]) -> bool:
     """Some are not whole, and all lie within the years from 2000 to 2036, counted in days."""
+    if number(texts[0]) is None:
+        return False
     days = np.array([number(text) for text in texts[:1000]], float)
     return bool(((days > 36_525) & (days < 50_000)).all() and (days % 1).any())
 

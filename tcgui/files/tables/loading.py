@@ -13,8 +13,8 @@ import pyarrow as pa
 
 from tcgui.errors import InputError
 from tcgui.files.archive import explained
-from tcgui.files.tables.coded import Cells
-from tcgui.files.tables.column import Column, chained, distinct_names, loosely
+from tcgui.files.tables.cells import Cells, chained
+from tcgui.files.tables.column import Column, distinct_names, loosely
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.delimited import reading_text
 from tcgui.files.tables.table import Table

@@ -13,8 +13,8 @@ from tcgui.data.axis import Axis
 from tcgui.data.cells import Flags, Integers
 from tcgui.data.naming import listing
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.tables.coded import Coded
-from tcgui.files.tables.column import Column, distinct_names, loosely
+from tcgui.files.tables.coded import Coded, narrowed
+from tcgui.files.tables.column import Column, differ_loosely, distinct_names, loosely
 from tcgui.files.tables.dates import is_date
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.keys import distinct_count
@@ -22,7 +22,7 @@ from tcgui.files.tables.labels import axis_of, typed_labels, usual_name
 from tcgui.files.tables.numbers import Mark, is_numeric
 from tcgui.files.tables.roles import Roles
 from tcgui.files.tables.table import Table
-from tcgui.files.tables.threads import gathered
+from tcgui.files.tables.threads import gathered, in_runs
 
 _BLANK_CHOICES: dict[str, object] = {
     "It repeats the label above": "above",
@@ -90,11 +90,14 @@ def _row_mode(
         mode.name, coded.texts, mark, lambda code: table.quote(mode, coded.first_row(code)), decisions
     )
     is_in_order = axis.size == len(places) and (places[1:] > places[:-1]).all()
-    indices = coded.codes if is_in_order else gathered(places.astype(np.int32), coded.codes)
+    indices = coded.codes if is_in_order else gathered(narrowed(places), coded.codes)
     annotations = dict(axis.annotations)
     if further:
         rows = np.full(axis.size, -1, np.int32)
-        rows[indices] = np.arange(len(indices), dtype=np.int32)
+        # Any row of an index will do.
+        in_runs(
+            lambda run: rows.put(indices[run], np.arange(run.start, run.stop, dtype=np.int32)), len(indices)
+        )
         present = np.flatnonzero(rows >= 0)
         for column in further:
             own = column.coded.at(rows[present])
@@ -116,11 +119,9 @@ def _along(axis: Axis, indices: Integers, labels: NDArray[Any]) -> NDArray[Any]:
 def _with_one_spelling(name: str, labels: list[Coded], place: int, decisions: Decisions) -> Coded:
     """`paris` joins `Paris`, unless both have a row for one cell, as `Co` and `CO` would."""
     coded, rule = labels[place], decisions.given.letter_case
-    if rule == "keep" or is_date(coded.texts[0]):
+    if rule == "keep" or is_date(coded.texts[0]) or differ_loosely(coded.texts):
         return coded
     loose = [loosely(text) for text in coded.texts]
-    if len(set(loose)) == len(coded):
-        return coded
     usual: dict[str, str] = {}
     for code in np.argsort(-np.bincount(coded.codes), kind="stable"):
         usual.setdefault(loose[code], coded.texts[code])

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -14,9 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tcgui.data.cells import Floats
-from tcgui.files.tables.coded import Cells
-from tcgui.files.tables.column import joined
-from tcgui.files.tables.threads import converted, gathered
+from tcgui.files.tables.cells import Cells, chunks_of, listed_texts, text_bytes
+from tcgui.files.tables.threads import converted, decoded
 
 Mark: TypeAlias = Literal["point", "comma"]
 
@@ -29,7 +28,7 @@ _MISSING = frozenset({
     "-nan", "null", "none", "missing", "\\n", "#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#num!",
     "#name?", "#null!",
 })  # fmt: skip
-_MISSING_CELLS = pa.array(sorted(_MISSING))
+_MISSING_CELLS = pa.array(sorted({*_MISSING, *map(str.upper, _MISSING), *map(str.title, _MISSING)}))
 _BLANK, _NO_TEXT = pa.scalar(""), pa.scalar(None, pa.string())
 _ROWS_PROBED = 200
 _SPELLINGS = {
@@ -41,6 +40,8 @@ _SPELLINGS = {
     for mark, decimal, group in (("point", r"\.", "[, '’]"), ("comma", ",", "[. '’]"))
 }
 _TO_PYTHON = {"point": str.maketrans("", "", ", '’"), "comma": str.maketrans(",", ".", ". '’")}
+_ONE_DIGIT = str.maketrans("23456789", "1" * 8)
+_GROUPED = r"^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$"
 _CENSORED = re.compile(r"([<>≤≥])=?\s*(.+)")
 
 
@@ -73,7 +74,8 @@ def number(text: str, mark: Mark = "point") -> float | None:
 def evident_marks(texts: Sequence[str]) -> set[Mark]:
     """The decimal marks without which some text would be no number."""
     marks: set[Mark] = set()
-    for plain in map(_plain, texts):
+    # Which digits a number has does not matter here, and without them few texts differ.
+    for plain in map(_plain, set("\0".join(texts).translate(_ONE_DIGIT).split("\0"))):
         point, comma = (bool(_SPELLINGS[mark].fullmatch(plain)) for mark in ("point", "comma"))
         if point != comma:
             marks.add("point" if point else "comma")
@@ -84,9 +86,8 @@ def plain_numbers(cells: Cells, mark: Mark = "point", out: Floats | None = None)
     """The whole column at Arrow's speed, if it has only numbers without symbols and words for none."""
     numbers = np.empty(len(cells)) if out is None else out
     if pa.types.is_dictionary(cells.type):
-        whole = joined(cells)
-        distinct = plain_numbers(whole.dictionary, mark)
-        return None if distinct is None else gathered(distinct, whole.indices.to_numpy(), numbers)
+        listed = plain_numbers(listed_texts(cells), mark)
+        return None if listed is None else decoded(cells, listed, numbers)
     try:
         return converted(cells, lambda run: _floats(run, mark), numbers)
     except pa.ArrowInvalid:
@@ -96,24 +97,35 @@ def plain_numbers(cells: Cells, mark: Mark = "point", out: Floats | None = None)
 def _floats(cells: Cells, mark: Mark) -> Cells:
     if not pa.types.is_string(cells.type):
         return cells.cast(pa.float64(), safe=False)
-    if mark == "point":
+    # The ways to find the missing values, quickest first.
+    for find in (partial(pc.equal, cells, _BLANK), partial(pc.is_in, cells, _MISSING_CELLS)):
         with suppress(pa.ArrowInvalid):
-            filled = pc.not_equal(cells, _BLANK)
-            bare = cells if pc.all(filled).as_py() else pc.if_else(filled, cells, _NO_TEXT)
+            bare = _with_decimal_points(_without(cells, find()), mark)
             # A cast that fails is slow, so it is tried on a few first.
             bare[:_ROWS_PROBED].cast(pa.float64())
             return bare.cast(pa.float64())
     cells = pc.ascii_trim_whitespace(cells)
-    cells = pc.if_else(pc.is_in(pc.ascii_lower(cells), _MISSING_CELLS), _NO_TEXT, cells)
-    group, decimal = ",." if mark == "point" else ".,"
-    if pc.any(has_group := pc.match_substring(cells, group)).as_py():
-        is_grouped = pc.match_substring_regex(
-            cells, rf"^-?[1-9]\d{{0,2}}([{group}]\d{{3}})+([{decimal}]\d*)?$"
-        )
-        if not is_grouped.equals(has_group):
+    cells = _with_decimal_points(_without(cells, pc.is_in(pc.ascii_lower(cells), _MISSING_CELLS)), mark)
+    if pc.any(has_group := pc.match_substring(cells, ",")).as_py():
+        if not pc.match_substring_regex(cells, _GROUPED).equals(has_group):
             raise pa.ArrowInvalid("A mark between thousands is out of place.")
-        cells = pc.replace_substring(cells, group, "")
-    return (cells if mark == "point" else pc.replace_substring(cells, ",", ".")).cast(pa.float64())
+        cells = pc.replace_substring(cells, ",", "")
+    return cells.cast(pa.float64())
+
+
+def _without(cells: Cells, missing: Cells) -> Cells:
+    return pc.if_else(missing, _NO_TEXT, cells) if pc.any(missing).as_py() else cells
+
+
+def _with_decimal_points(cells: Cells, mark: Mark) -> Cells:
+    """Where the mark is a comma, commas and points change places."""
+    if mark == "point" or not len(cells):
+        return cells
+    whole = pa.concat_arrays(chunks_of(cells))
+    (data,), (valid, offsets, _) = text_bytes(whole), whole.buffers()
+    is_mark = (data == ord(",")) | (data == ord("."))
+    swapped = data ^ (is_mark * np.uint8(ord(",") ^ ord(".")))
+    return pa.StringArray.from_buffers(len(whole), offsets, pa.py_buffer(swapped), valid)
 
 
 def _plain(text: str) -> str:

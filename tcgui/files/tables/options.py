@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta
 
 from tcgui.data.layout import Calendar, RepeatRule
+
+Encoding: TypeAlias = Literal[
+    "utf-8", "utf-16", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254",
+    "windows-1255", "windows-1256", "windows-1257", "windows-1258", "windows-874", "shift-jis", "gbk", "big5",
+    "euc-kr", "mac-roman", "cp850",
+]  # fmt: skip
 
 
 class TableOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -63,4 +69,7 @@ class TableOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fie
     ] = None
     decimal: Annotated[
         Literal["point", "comma"] | None, Meta(description="The decimal mark of the numbers.")
+    ] = None
+    encoding: Annotated[
+        Encoding | None, Meta(description="The encoding of a text file. Set it if labels look garbled.")
     ] = None

@@ -12,7 +12,8 @@ from msgspec import structs
 from tcgui.data.axis import Attributes
 from tcgui.data.observations import Observations
 from tcgui.files.blocks import EXPORT_NOTE, FIELDS
-from tcgui.files.tables.column import Column, as_text
+from tcgui.files.tables.cells import as_text
+from tcgui.files.tables.column import Column
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.keys import coarsest_first, depends
 from tcgui.files.tables.profile import holds_numbers, numbers_are_labels

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from tcgui.errors import InputError
-from tcgui.files.tables.coded import Cells
-from tcgui.files.tables.column import as_text, cleaned
+from tcgui.files.tables.cells import Cells, as_text
+from tcgui.files.tables.column import cleaned
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.header import Header
 from tcgui.files.tables.own_exports import DESCRIPTION_KEY

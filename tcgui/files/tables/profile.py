@@ -75,6 +75,8 @@ def is_counter(column: Column, firsts: tuple[int, ...]) -> bool:
         return False
     if not column.is_named or _COUNTER_NAME.fullmatch(column.name):
         return True
+    if not (np.diff(sample[:2]) == 1).all() and 1 not in firsts:
+        return False
     numbers = plain_numbers(column.cells)
     return numbers is not None and all(
         run[0] in (0, 1) and (np.diff(run) == 1).all() for run in np.split(numbers, firsts[1:]) if len(run)

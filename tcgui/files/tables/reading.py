@@ -15,7 +15,8 @@ from tcgui.files.options import ReadOptions
 from tcgui.files.source import Source
 from tcgui.files.tables.assembling import assembling
 from tcgui.files.tables.calendar import without_impossible_days
-from tcgui.files.tables.column import Column, as_text, cleaned
+from tcgui.files.tables.cells import as_text
+from tcgui.files.tables.column import Column, cleaned
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.loading import loading
 from tcgui.files.tables.modes import unlabelled_rows

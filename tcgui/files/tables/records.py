@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import IO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from tcgui.data.cells import Integers
 from tcgui.errors import InputError
-from tcgui.files.tables.coded import Cells
-from tcgui.files.tables.column import joined
+from tcgui.files.tables.cells import Cells, joined, listed_texts, may_hold
+from tcgui.files.tables.text import is_ascii
+from tcgui.files.tables.threads import each_of
 from tcgui.progress import check_cancelled
 
 PIECE_SIZE = 1 << 21
-_REPEATING = pa.dictionary(pa.int32(), pa.string())
 _COLUMNS_TRIED = 20
 _WIDE = 200
 _PADDING = (b"  ", b" \n", b" \r", b"\n ", b"\r ", b"\t")
@@ -30,7 +28,7 @@ _PADDING = (b"  ", b" \n", b" \r", b"\n ", b"\r ", b"\t")
 @dataclass(frozen=True, eq=False)
 class Records:
     columns: list[Cells]
-    lines: Integers
+    lines: Sequence[int]
     """The line on which each record begins."""
     next_line: int
     short_lines: tuple[int, ...] = ()
@@ -46,19 +44,16 @@ class Splitter:
 
     def suited_to(self, piece: bytes) -> Splitter:
         """For a long file, of which this is the start."""
-        columns = self.regular(piece) if len(piece) > PIECE_SIZE and self.width < _WIDE else None
-        tried = enumerate((columns or [])[:_COLUMNS_TRIED])
-        repeating = (place for place, cells in tried if 5 * pc.count_distinct(cells).as_py() < len(cells))
-        return replace(self, repeating=frozenset(repeating))
+        columns = self.regular(piece) if 2 * len(piece) > PIECE_SIZE and self.width < _WIDE else None
+        repeats = each_of(_repeats, (columns or [])[:_COLUMNS_TRIED])
+        return replace(self, repeating=frozenset(np.flatnonzero(repeats).tolist()))
 
     def regular(self, piece: bytes) -> list[Cells] | None:
         """The columns, if each line is one full record. Threads may call it."""
         is_quoted = b'"' in piece
-        if is_quoted and (f'{self.delimiter} "'.encode() in piece or _is_open(piece)):
-            return None
         if self.delimiter == " " and (piece.startswith(b" ") or any(run in piece for run in _PADDING)):
             return None
-        types = {str(place): self._type(place) for place in range(self.width)}
+        types = dict.fromkeys(map(str, range(self.width)), pa.string())
         try:
             table = pyarrow.csv.read_csv(
                 pa.py_buffer(piece),
@@ -66,21 +61,26 @@ class Splitter:
                     use_threads=False, column_names=list(types), block_size=len(piece) + 1
                 ),
                 pyarrow.csv.ParseOptions(
-                    delimiter=self.delimiter, ignore_empty_lines=False, newlines_in_values=is_quoted
+                    delimiter=self.delimiter,
+                    quote_char=is_quoted and '"',
+                    ignore_empty_lines=False,
+                    newlines_in_values=is_quoted,
                 ),
-                pyarrow.csv.ConvertOptions(column_types=types, check_utf8=not piece.isascii()),
+                pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False),
             )
+            # Both steps are quicker after the parser than inside it.
+            columns = self._coded(map(joined, table.columns))
+            for cells in [] if is_ascii(piece) else columns:
+                listed_texts(cells).validate(full=True)
         except pa.ArrowInvalid:
             return None
-        if is_quoted and len(table) != len(piece.splitlines()):
-            return None
-        return [joined(cells) for cells in table.columns]
+        return None if is_quoted and self._has_odd_quoting(piece, columns) else columns
 
     def split(self, piece: bytes, first: int, columns: list[Cells] | None) -> Records:
         """`columns` is what `regular` made of the piece, whose first line has the number `first`."""
         if columns is not None:
             end = first + len(columns[0])
-            return Records(columns, np.arange(first, end, dtype=np.int32), end)
+            return Records(columns, range(first, end), end)
         rows, lines, short = [], [], []
         # A quote that is still open at the end swallows the extra line.
         text = chain(io.StringIO(piece.decode(), None), ["\n"])
@@ -95,13 +95,22 @@ class Splitter:
             lines.append(line)
         if row:
             raise _unclosed(line, self.source)
-        columns = [
-            pa.array(cells[:-1], self._type(place)) for place, cells in enumerate(zip(*rows, strict=True))
-        ]
-        return Records(columns, np.array(lines[:-1], np.int32), line, tuple(short[:-1]))
+        columns = self._coded(pa.array(cells[:-1], pa.string()) for cells in zip(*rows, strict=True))
+        return Records(columns, lines[:-1], line, tuple(short[:-1]))
 
-    def _type(self, place: int) -> object:
-        return _REPEATING if place in self.repeating else pa.string()
+    def _has_odd_quoting(self, piece: bytes, columns: list[Cells]) -> bool:
+        """A quote follows a space, is left open, or holds a line end."""
+        if any(may_hold(cells, "\r\n") for cells in columns):
+            return True
+        if piece.endswith(b"\n") and not any(may_hold(cells, '"') for cells in columns):
+            return False
+        return f'{self.delimiter} "'.encode() in piece or _is_open(piece)
+
+    def _coded(self, columns: Iterable[Cells]) -> list[Cells]:
+        return [
+            cells.dictionary_encode() if place in self.repeating else cells
+            for place, cells in enumerate(columns)
+        ]
 
 
 def records(lines: Iterable[str], delimiter: str, first: int, source: str) -> Iterator[tuple[int, list[str]]]:
@@ -117,21 +126,31 @@ def records(lines: Iterable[str], delimiter: str, first: int, source: str) -> It
         raise _unclosed(line, source) from None
 
 
-def pieces(file: IO[bytes], start: bytes, width: int) -> Iterator[bytes]:
+def pieces(blocks: Iterable[bytes], width: int) -> Iterator[bytes]:
     """Runs of whole records."""
     # Each column of each piece has a cost of its own, so a wide table gets longer pieces.
-    size = PIECE_SIZE * min(1 + width // _WIDE, 8)
-    while piece := b"".join([start, file.read(size), file.readline()]):
-        start, rest = b"", []
-        is_open = _is_open(piece)
-        while is_open and (line := file.readline()):
-            rest.append(line)
-            is_open ^= _is_open(line)
-        yield b"".join([piece, *rest]) if rest else piece
+    least = PIECE_SIZE * min(0.5 + width // _WIDE, 4)
+    held: list[bytes] = []
+    length, is_open = 0, False
+    for block in blocks:
+        length += len(block)
+        is_open ^= _is_open(block)
+        end = 1 + (block.rfind(b"\n") if b"\n" in block else block.rfind(b"\r", 0, -1))
+        if length < least or not end or is_open != _is_open(rest := block[end:]):
+            held.append(block)
+        else:
+            yield b"".join([*held, memoryview(block)[:end]])
+            held, length = [rest], len(rest)
+    if length:
+        yield b"".join(held)
+
+
+def _repeats(cells: Cells) -> bool:
+    return bool(5 * len(pc.unique(cells)) < len(cells))
 
 
 def _is_open(text: bytes) -> bool:
-    return b'"' in text and text.count(b'"') % 2 == 1
+    return b'"' in text and np.count_nonzero(np.frombuffer(text, np.uint8) == ord('"')) % 2 == 1
 
 
 def _unclosed(line: int, source: str) -> InputError:

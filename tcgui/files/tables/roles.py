@@ -78,20 +78,24 @@ def label_columns(
             coded = column.coded.respelled([loosely(text) for text in column.coded.texts])
             owners = (mode for mode in modes if any(coded.texts) and depends(coded.codes, mode.coded.codes))
         elif repeating and not is_headed_by_label(column) and not np.isnan(sampled_numbers(column)).any():
-            start = column.start(2000).coded.codes
             owners = (
                 mode
                 for mode in repeating
                 if (column in leading or (3 * len(mode.coded) <= len(table) and not table.stack))
-                and depends(start, mode.coded.codes[:2000])
+                and _numbers_depend(column, mode)
                 and (len(column.coded) > 1 or column in leading)
-                and depends(column.coded.codes, mode.coded.codes)
             )
         else:
             continue
         if owner := next(owners, None):
             labels[column] = owner
     return labels
+
+
+def _numbers_depend(column: Column, mode: Column) -> bool:
+    """Coding all of a column of measurements is slow, and its start mostly settles the matter."""
+    starts = (column.start(rows) for rows in (2000, 20_000, 200_000, len(column)))
+    return all(depends(start.coded.codes, mode.coded.codes[: len(start)]) for start in starts)
 
 
 def _names_things(column: Column, table: Table) -> bool:

@@ -19,7 +19,7 @@ from tcgui.data.naming import labels_of
 from tcgui.data.observations import Observations
 from tcgui.data.unfolding import WholeMode, folded_cells, whole_modes
 from tcgui.files.blocks import CELLS_AT_ONCE, FIELDS, Choice, cell_blocks, cell_count, slabs
-from tcgui.files.tables.coded import Cells
+from tcgui.files.tables.cells import Cells
 from tcgui.files.tables.column import distinct_names
 from tcgui.files.tables.own_exports import field_name
 from tcgui.progress import check_cancelled

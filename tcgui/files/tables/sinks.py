@@ -16,7 +16,7 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from tcgui.data.axis import coarsest
-from tcgui.files.tables.coded import Cells
+from tcgui.files.tables.cells import Cells
 from tcgui.files.tables.own_exports import DESCRIPTION_KEY, Description, guarded
 from tcgui.files.tables.rows import Labels, Sheet, label_texts, taken
 from tcgui.progress import Progress, Task

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -26,26 +28,30 @@ def tidied(table: Table, decisions: Decisions, caption: str = "") -> Table:
     if not columns:
         raise InputError(f"{table.sources[0]} holds no table.")
     table = replace(table, columns=columns)
-    headers = _rows_of(table, [column.name if column.is_named else "" for column in columns])
-    blank = _rows_of(table, [""] * len(columns))
-    if (headers & ~blank).any():
-        decisions.note(f"Left out as the header again: {table.place(np.flatnonzero(headers & ~blank))}.")
-    if caption and (headers & ~blank).any():
-        table, headers = _with_block_names(table.keeping(~blank), headers[~blank], caption, decisions)
-        table = table.keeping(~headers)
-    else:
-        table = table.keeping(~(blank | headers))
+    table = _without_blank_rows_and_headers(table, caption, decisions)
     if len(table) == 0:
         raise InputError(f"{table.sources[0]} has column names but no rows.")
     end = _end_of_data(table)
     if end < len(table):
         decisions.note(f"Left out as notes below the table: {table.place(np.arange(end, len(table)))}.")
         table = table.keeping(np.arange(len(table)) < end)
-    if len(totals := np.flatnonzero(flagged := summary_rows(table))):
-        decisions.note(
-            f"Left out as {'rows' if len(totals) > 1 else 'a row'} of totals: {table.place(totals)}."
-        )
+    if not (flagged := summary_rows(table)).any():
+        return table
+    totals = np.flatnonzero(flagged)
+    decisions.note(f"Left out as {'rows' if len(totals) > 1 else 'a row'} of totals: {table.place(totals)}.")
     return table.keeping(~flagged)
+
+
+def _without_blank_rows_and_headers(table: Table, caption: str, decisions: Decisions) -> Table:
+    blank = _rows_of(table, [""] * len(table.columns))
+    table = table.keeping(~blank) if blank.any() else table
+    headers = _rows_of(table, [column.name if column.is_named else "" for column in table.columns])
+    if not headers.any():
+        return table
+    decisions.note(f"Left out as the header again: {table.place(np.flatnonzero(headers))}.")
+    if caption:
+        table, headers = _with_block_names(table, headers, caption, decisions)
+    return table.keeping(~headers)
 
 
 def _with_block_names(table: Table, headers: Flags, first: str, decisions: Decisions) -> tuple[Table, Flags]:
@@ -68,12 +74,12 @@ def _is_empty(column: Column) -> bool:
 
 def _rows_of(table: Table, texts: list[str]) -> Flags:
     """The rows that hold exactly these texts."""
-    found = np.ones(len(table), np.bool_)
-    for column, text in sorted(zip(table.columns, texts, strict=True), key=lambda pair: not pair[0].is_coded):
-        found &= column.holds(text)
+    pairs = sorted(zip(table.columns, texts, strict=True), key=lambda pair: not pair[0].is_coded)
+    held = accumulate((column.holds(text) for column, text in pairs), operator.and_)
+    for found in held:
         if not found.any():
             break
-    return found
+    return np.asarray(found)
 
 
 def _end_of_data(table: Table) -> int:

@@ -23,6 +23,7 @@ from tcgui.data.clock import (
 from tcgui.data.folding import MOST_STEPS_A_TIME
 from tcgui.files.tables.dates import Stamps
 from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.threads import in_runs
 
 
 def time_axis(name: str, stamps: Stamps, decisions: Decisions) -> tuple[Axis, Integers]:
@@ -52,9 +53,9 @@ def with_gaps(axis: Axis, decisions: Decisions) -> tuple[Axis, Integers]:
     labels, unchanged = np.asarray(axis.labels), (axis, np.arange(axis.size, dtype=np.int32))
     if axis.size < 3 or decisions.given.time_gaps == "close":
         return unchanged
-    gaps = np.diff(labels)
-    if (gaps == gaps[0]).all():
+    if _is_even(labels):
         return unchanged
+    gaps = np.diff(labels)
     months = _months(labels) if labels.dtype.kind == "M" and gaps.min() >= 28 * DAY else None
     ticks = labels if months is None else months
     steps, counts = np.unique(np.diff(ticks), return_counts=True)
@@ -71,6 +72,13 @@ def with_gaps(axis: Axis, decisions: Decisions) -> tuple[Axis, Integers]:
     decisions.guessed["time_gaps"] = "keep"
     decisions.note(f"Steps of {axis.name!r} that have no rows and stay as gaps: {len(grid) - axis.size:,}.")
     return axis.spread(grid, positions), positions
+
+
+def _is_even(labels: NDArray[Any]) -> bool:
+    # Whole numbers are compared several times faster than times.
+    ticks = labels.view(np.int64)
+    step = ticks[1] - ticks[0]
+    return all(in_runs(lambda run: (np.diff(ticks[run.start : run.stop + 1]) == step).all(), len(ticks)))
 
 
 def _distinct(times: Times) -> tuple[Times, Integers | slice, Integers | slice]:
@@ -92,8 +100,7 @@ def _are_month_ends(times: Times) -> bool:
 
 def _skipped_hours(times: Times) -> Times:
     """Where local times without offsets lack just the hour that the clocks skip."""
-    steps = np.diff(times)
-    if len(steps) < 2 or steps.min() > HOUR:
+    if len(times) < 3 or _is_even(times) or (steps := np.diff(times)).min() > HOUR:
         return times[:0]
     starts = times[:-1][steps == steps.min() + HOUR] + steps.min()
     return np.asarray(starts[when_clocks_change(starts) & (starts == starts.astype("M8[h]"))])

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from tcgui.data.cells import Floats
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.tables.column import Column, as_text, flags
+from tcgui.files.tables.cells import as_text, flags, may_hold
+from tcgui.files.tables.column import Column
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.numbers import (
     SYMBOLS,
@@ -41,7 +42,7 @@ def decimal_mark(table: Table, columns: Sequence[Column], decisions: Decisions) 
     typed = [column for column in columns if column.holds_text]
     marks = evident_marks([text for each in typed[:_COLUMNS_SAMPLED] for text in each.sample.to_pylist()])
     # Semicolons are what spreadsheets write where the comma is the decimal mark.
-    doubted = "[.,]" if marks or decisions.options.delimiter == "semicolon" else ","
+    doubted = ".," if marks or decisions.options.delimiter == "semicolon" else ","
     if len(marks) != 1 and (example := _two_way_number(typed, doubted)):
         marks = evident_marks([text for column in typed for text in column.coded.texts])
         if len(marks) != 1:
@@ -63,10 +64,10 @@ def measurements(table: Table, columns: Sequence[Column], mark: Mark, decisions:
         return [at for at in chosen if plain_numbers(columns[at].cells, mark, grid[:, at]) is None]
 
     # The cores share the rows of a long table, and the columns of a short one.
-    for at in chain(*in_runs(unread, len(columns), CELLS_AT_ONCE // len(table) or len(columns))):
+    for at in chain(*in_runs(unread, len(columns), len(table) if len(table) <= CELLS_AT_ONCE else 1)):
         grid[:, at] = _spelled_out(table, columns[at], mark, decisions)
-    if (infinite := np.isinf(grid)).any():
-        row, place = divmod(int(infinite.argmax()), len(columns))
+    if any(in_runs(lambda rows: np.isinf(grid[rows]).any(), *grid.shape)):
+        row, place = divmod(int(np.isinf(grid).argmax()), len(columns))
         value = table.quote(columns[place], row)
         raise InputError(f"The value {value} is infinite. Correct it, or leave it blank.")
     return grid
@@ -75,7 +76,9 @@ def measurements(table: Table, columns: Sequence[Column], mark: Mark, decisions:
 def _two_way_number(columns: Sequence[Column], marks: str) -> tuple[Column, int] | None:
     for column in columns:
         check_cancelled()
-        found = flags(pc.match_substring_regex(as_text(column.cells), TWO_WAY.replace("[.,]", marks)))
+        if not may_hold(column.cells, marks):
+            continue
+        found = flags(pc.match_substring_regex(as_text(column.cells), TWO_WAY.replace("[.,]", f"[{marks}]")))
         if found.any():
             return column, int(found.argmax())
     return None

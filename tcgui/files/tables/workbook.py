@@ -16,7 +16,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from tcgui.data.naming import listing
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.tables.coded import Cells
+from tcgui.files.tables.cells import Cells
 from tcgui.files.tables.column import loosely
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.formulas import require_calculated

@@ -96,7 +96,7 @@ class TableDialog(Dialog[ReadOptions]):
         self._background.run(lambda: _previewing(paths, options), self._show, self.show_failure)
 
     def _choose(self, changes: dict[str, Any]) -> None:
-        if changes.keys() & {"delimiter", "header_line", "sheets"}:
+        if changes.keys() & {"encoding", "delimiter", "header_line", "sheets"}:
             changes = {"modes": None, "value": None, **changes}
         self._options = structs.replace(self._options, **changes)
         self.refresh_safely()

@@ -22,6 +22,7 @@ def test_every_guess_is_shown_and_reads_the_same_when_given(saved, by_label):
         header_line=2,
         delimiter="semicolon",
         decimal="comma",
+        encoding="utf-8",
         date_order="day-first",
     )
     again = finish(reading_table([path], shown.options)).observations
