@@ -27,7 +27,6 @@ MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
-MONTH_NUMBERS = {name[:n].lower(): place + 1 for place, name in enumerate(MONTHS) for n in (3, 4, len(name))}
 
 
 def offset_texts(offsets: Durations) -> NDArray[np.str_]:

@@ -20,7 +20,9 @@ from tcgui.files.options import ReadOptions
 from tcgui.files.reading import reading
 from tcgui.progress import finish
 
-ROUNDS = 5
+ROUNDS = 9
+UNQUOTED = pyarrow.csv.WriteOptions(quoting_style="none")
+AS_R_WRITES = pyarrow.csv.WriteOptions(null_string="NA")
 
 
 def tables(rows):
@@ -36,18 +38,21 @@ def tables(rows):
         "pollutant": pa.array(["no2", "o3", "pm10", "pm25", "so2"]).take(kind),
         "value": values,
     }
-    yield "labels and times", pa.table(labelled)
-    yield (
-        "numbers, shuffled",
-        pa.table({"a": station, "b": step, "c": kind, "value": values}).take(random.permutation(rows)),
-    )
+    yield "labels and times", pa.table(labelled), UNQUOTED
+    holed = pa.array(values, mask=random.random(rows) < 0.1)
+    yield "the same, quoted, NA", pa.table(labelled | {"value": holed}), AS_R_WRITES
+    numbers = pa.table({"a": station, "b": step, "c": kind, "value": values})
+    yield "numbers, shuffled", numbers.take(random.permutation(rows)), UNQUOTED
     seconds = np.datetime64("2024-01-01T00:00:00") + np.arange(rows)
-    yield (
-        "wide, distinct times",
-        pa.table({"time": seconds, "a": values, "b": values[::-1], "c": values.round(1)}),
-    )
+    series = {"time": seconds, "a": values, "b": values[::-1], "c": values.round(1)}
+    yield "wide, distinct times", pa.table(series), UNQUOTED
+    sparse = (rows // 25, 20_000, 30)
+    user, item, week = np.unravel_index(random.choice(np.prod(sparse), rows, replace=False), sparse)
+    ratings = {"user": user, "item": item, "week": week, "rating": random.integers(1, 6, rows)}
+    yield "sparse, many labels", pa.table(ratings), UNQUOTED
     genes = {f"gene{n}": pa.array(part, mask=part < 5) for n, part in enumerate(np.split(values, 2500))}
-    yield "2,500 columns, blanks", pa.table({"sample": [f"s{n}" for n in range(rows // 2500)]} | genes)
+    samples = {"sample": [f"s{n}" for n in range(rows // 2500)]}
+    yield "2,500 columns, blanks", pa.table(samples | genes), UNQUOTED
 
 
 def imported(path):
@@ -67,11 +72,11 @@ def main(rows):
     print(f"{f'{rows:,} rows':<22}{'tcgui':>8}{'pandas':>9}{'ratio':>7}{'longest step':>14}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "long.csv"
-        for name, table in tables(rows):
-            pyarrow.csv.write_csv(table, path, pyarrow.csv.WriteOptions(quoting_style="none"))
+        for name, table, style in tables(rows):
+            pyarrow.csv.write_csv(table, path, style)
             rounds = np.array([(*imported(path), with_pandas(path)) for _ in range(ROUNDS)])
             entries, ours, step, theirs = rounds.min(axis=0)
-            assert entries > 0.9 * rows
+            assert entries > 0.85 * rows
             print(f"{name:<22}{ours:>7.2f}s{theirs:>8.2f}s{ours / theirs:>7.2f}{step:>13.2f}s")
 
 

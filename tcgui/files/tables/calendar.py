@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tcgui.data.clock import MONTH_NUMBERS
 from tcgui.data.observations import Observations
 from tcgui.data.region import IndexSet, Region
 from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.time_words import month_number
 
 _LEAP_YEAR = 2000
 
@@ -21,7 +21,7 @@ def without_impossible_days(observations: Observations, decisions: Decisions) ->
         name, labels = axis.name.lower(), np.asarray(axis.labels)
         if name not in ("year", "month", "day") or axis.size > 10_000:
             continue
-        texts = [str(MONTH_NUMBERS.get(text, text)) for text in np.strings.lower(labels.astype(str))]
+        texts = [str(month_number(text) or text) for text in labels.astype(str).tolist()]
         if all(text.isdecimal() and len(text) <= 4 for text in texts):
             parts[name] = mode, np.array([int(text) for text in texts])
     if not {"month", "day"} <= parts.keys() or parts["month"][1].max() > 12 or parts["day"][1].max() > 31:

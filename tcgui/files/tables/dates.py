@@ -14,24 +14,25 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tcgui.data.axis import coarsest, time_texts
-from tcgui.data.clock import MONTH_NUMBERS, Durations, Times, offset_durations
+from tcgui.data.clock import Durations, Times, offset_durations
 from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.files.tables.cells import Cells
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.threads import converted
+from tcgui.files.tables.time_words import month_number, zone_offsets
 from tcgui.progress import check_cancelled
 
 _CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap])?(?(half)\.?m\.?)"
 )
-_PART = r"(?:\d{1,4}(?:st|nd|rd|th)?|[a-z]{3,9})"
+_WORD = r"[a-zäçéûÄÇÉÛ]{3,10}"
+_PART = rf"(?:\d{{1,4}}(?:st|nd|rd|th)?|{_WORD})"
 _TIME_OF_DAY = re.compile(_CLOCK, re.IGNORECASE | re.ASCII)
 _STAMP = re.compile(
     rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?P<date>{_PART}(?:[-/., ]{{1,2}}{_PART}){{1,2}}?)"
-    rf"(?:(?:t|,? +){_CLOCK} ?(?P<zone>z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?",
+    rf"(?:(?:t|,? +){_CLOCK} ?(?P<zone>z|utc|gmt|(?-i:MSK|MES?Z|[A-Z]{{2,3}}T)|[-+]\d\d(?::?\d\d)?)?)?",
     re.IGNORECASE | re.ASCII,
 )
-_PERIOD = re.compile(r"(?ai)(?:fy ?)?(\d{4})[-/ ]?[qhwm](\d\d?)|[qhwm](\d\d?)[-/ ]+(?:fy ?)?(\d{4})")
 _ORDERS = {"day-first": (2, 1, 0), "month-first": (2, 0, 1), "year-first": (0, 1, 2)}
 """Where the year, the month and the day stand."""
 _UNITS = ("s", "ms", "us")
@@ -55,10 +56,8 @@ def time_of_day(text: str) -> float | None:
     return found and _seconds(found)
 
 
-def period(text: str) -> float | None:
-    """A number that sorts the quarters, halves or weeks of years: `2024Q1`, `Q1 2024`, `2024-W07`."""
-    found = _PERIOD.fullmatch(text)
-    return found and 100.0 * int(found[1] or found[4]) + int(found[2] or found[3])
+def full_year(digits: str) -> int:
+    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 69 else 1900)
 
 
 def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisions) -> Stamps | None:
@@ -78,16 +77,18 @@ def stamps(texts: Sequence[str], quote: Callable[[int], str], decisions: Decisio
             raise InputError(f"The label {quote(place)} is not a date like the others.")
         which.append(days.setdefault(found["date"], len(days)))
         seconds.append(clock)
-        zones.append("+00" if (zone := found["zone"] or "").isalpha() else zone)
+        zones.append(found["zone"] or "")
     # A model's calendar has days such as 30 February, and its dates were text before the export too.
     if decisions.is_export and not all(map(is_date, days)):
         return None
     dates = _days(list(days), lambda day: quote(which.index(day)), decisions)
     wall = coarsest(dates[which] + np.round(np.array(seconds) * 1e6).astype("m8[us]"), _UNITS)
-    if not any(zones):
+    offsets = zone_offsets(set(zones))
+    if len(offsets) == 1 and not offsets[zones[0]]:
         return Stamps(wall)
+    zones = [offsets[zone] for zone in zones]
     if not all(zones):
-        raise InputError(f"The time {quote(zones.index(''))} has no offset from UTC, and others have one.")
+        raise InputError(f"The time {quote(zones.index(''))} has no offset from UTC, unlike others.")
     return Stamps(wall, offset_durations(np.array(zones)))
 
 
@@ -98,10 +99,12 @@ def _iso_stamps(cells: Cells, probe: list[str]) -> Stamps | None:
     if zone:
         if not pc.all(pc.ends_with(cells, zone)).as_py():
             return None
-        offsets = offset_durations(np.array(["+00" if zone.isalpha() else zone])).repeat(len(cells))
+        if offset := zone_offsets({zone})[zone]:
+            offsets = offset_durations(np.array([offset])).repeat(len(cells))
 
     def times(run: Cells, unit: str) -> Cells:
-        return (pc.utf8_slice_codeunits(run, 0, -len(zone)) if zone else run).cast(pa.timestamp(unit))
+        bare = pc.ascii_rtrim(pc.utf8_slice_codeunits(run, 0, -len(zone)), " ") if zone else run
+        return bare.cast(pa.timestamp(unit))
 
     for unit in ("s", "ns"):
         with suppress(pa.ArrowInvalid):
@@ -152,7 +155,7 @@ def _days(texts: list[str], quote: Callable[[int], str], decisions: Decisions) -
 
 def _day(text: str, order: str) -> np.datetime64:
     """`order` settles only what the text leaves open."""
-    parts = re.findall(r"\d+|[a-z]{3,}", text.lower())
+    parts = re.findall(rf"\d+|{_WORD}", text.lower())
     named = [part.isalpha() for part in parts]
     if len(parts) == 2:
         # A month of a year. 2024.10 is a number, and Mar 10 may be a day.
@@ -169,7 +172,6 @@ def _day(text: str, order: str) -> np.datetime64:
             return _NOT_A_TIME
         year, month, day = (parts[place] for place in _ORDERS[order])
     with suppress(ValueError):
-        century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
         if len(year) in (2, 4) and len(day) <= 2 and (month.isalpha() or len(month) <= 2):
-            return np.datetime64(date(century + int(year), MONTH_NUMBERS.get(month) or int(month), int(day)))
+            return np.datetime64(date(full_year(year), month_number(month) or int(month), int(day)))
     return _NOT_A_TIME

@@ -85,7 +85,8 @@ def _placed(columns: list[Integers], shape: Shape, grid: Floats, header: Integer
     in_runs(place, *grid.shape)
     if sum(counts := _counts(tensor)) < sum(_counts(grid)):
         return None
-    return _listed(tensor, lambda rows, out: unravel(rows, shape, out), len(shape), header, counts, grid)
+    spare = grid if 2 * sum(counts) > grid.size else None
+    return _listed(tensor, lambda rows, out: unravel(rows, shape, out), len(shape), header, counts, spare)
 
 
 def _counts(grid: Floats) -> list[int]:

@@ -14,13 +14,15 @@ from numpy.typing import NDArray
 
 from tcgui.data.axis import Axis, time_texts
 from tcgui.data.cells import Floats, Integers
-from tcgui.data.clock import MONTH_NUMBERS, WEEKDAYS
+from tcgui.data.clock import WEEKDAYS
 from tcgui.files.tables.cells import as_text
 from tcgui.files.tables.column import words_of
-from tcgui.files.tables.dates import is_date, period, stamps, time_of_day
+from tcgui.files.tables.dates import is_date, stamps, time_of_day
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.numbers import Mark, number
+from tcgui.files.tables.periods import period, short_months, with_period_gaps
 from tcgui.files.tables.profile import IDENTIFIER_WORDS
+from tcgui.files.tables.time_words import month_number
 from tcgui.files.tables.timeline import time_axis, with_gaps
 
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
@@ -51,6 +53,9 @@ def _sorted_axis(
         texts = _numbers_as_dates(name, texts, mark, decisions)
     if decisions.given.fold and {"time", "timestamp", "datetime", "epoch", "ts"} & set(words):
         texts = _unix_times(name, texts, decisions)
+    if not decisions.is_export and (months := short_months(texts)):
+        decisions.note(f"The labels of {name!r} are read as months, such as {texts[0]!r} as {months[0]}.")
+        texts = months
     if found := stamps(texts, quote, decisions):
         return time_axis(name, found, decisions)
     labels = typed_labels(texts, mark)
@@ -63,6 +68,8 @@ def _sorted_axis(
     positions: Integers = np.arange(len(labels))
     if words == ["year"] and labels.dtype.kind == "i":
         axis, positions = with_gaps(axis, decisions)
+    elif period(texts[0]):
+        axis, positions = with_period_gaps(axis, decisions)
     places = np.empty_like(positions)
     places[order] = positions
     return axis, places
@@ -72,7 +79,7 @@ def usual_name(headers: Sequence[str], otherwise: str) -> str:
     """For the mode that headers make."""
     if all(header.isdecimal() and 1800 <= int(header) <= 2100 for header in headers):
         return "year"
-    return "date" if all(map(is_date, headers)) else otherwise
+    return "date" if all(map(is_date, headers)) or short_months(headers) else otherwise
 
 
 def typed_labels(texts: Sequence[str], mark: Mark) -> NDArray[Any]:
@@ -108,7 +115,7 @@ def _ranks(texts: Sequence[str], mark: Mark) -> Floats | None:
     """The order of labels that are all numbers, times of day, periods of a year, months or weekdays."""
     weekdays = {name[:n].lower(): rank for rank, name in enumerate(WEEKDAYS) for n in (3, len(name))}
     readers: list[Callable[[str], float | None]] = [lambda text: number(text, mark), time_of_day, period]
-    readers += [MONTH_NUMBERS.get, weekdays.get]
+    readers += [month_number, weekdays.get]
     for reader in readers:
         if reader(texts[0].lower()) is not None:
             ranks = np.array([reader(text.lower()) for text in texts], float)

@@ -102,7 +102,8 @@ def _floats(cells: Cells, mark: Mark) -> Cells:
         with suppress(pa.ArrowInvalid):
             bare = _with_decimal_points(_without(cells, find()), mark)
             # A cast that fails is slow, so it is tried on a few first.
-            bare[:_ROWS_PROBED].cast(pa.float64())
+            if len(bare) > 10 * _ROWS_PROBED:
+                bare[:_ROWS_PROBED].cast(pa.float64())
             return bare.cast(pa.float64())
     cells = pc.ascii_trim_whitespace(cells)
     cells = _with_decimal_points(_without(cells, pc.is_in(pc.ascii_lower(cells), _MISSING_CELLS)), mark)

@@ -10,9 +10,9 @@ from msgspec import Meta
 from tcgui.data.layout import Calendar, RepeatRule
 
 Encoding: TypeAlias = Literal[
-    "utf-8", "utf-16", "windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254",
-    "windows-1255", "windows-1256", "windows-1257", "windows-1258", "windows-874", "shift-jis", "gbk", "big5",
-    "euc-kr", "mac-roman", "cp850",
+    "utf-8", "utf-16", "utf-16-le", "windows-1250", "windows-1251", "windows-1252", "windows-1253",
+    "windows-1254", "windows-1255", "windows-1256", "windows-1257", "windows-1258", "windows-874",
+    "shift-jis", "gbk", "big5", "euc-kr", "mac-roman", "cp850",
 ]  # fmt: skip
 
 

@@ -38,7 +38,7 @@ def utf8_blocks(file: IO[bytes], size: int, source: str, decisions: Decisions) -
         if encoding is None and not is_ascii(block):
             block += file.readline()
             encoding = decisions.guessed["encoding"] = _encoding_of(block, source, decisions)
-        if encoding in (None, "utf-8"):
+        if encoding is None or encoding == "utf-8":
             yield block
         else:
             decoder = decoder or codecs.getincrementaldecoder(_codec(encoding))()

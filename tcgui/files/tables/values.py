@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from tcgui.data.cells import Floats
 from tcgui.errors import AmbiguousInputError, InputError
-from tcgui.files.tables.cells import as_text, flags, may_hold
+from tcgui.files.tables.cells import as_text, chunks_of, flags, may_hold
 from tcgui.files.tables.column import Column
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.numbers import (
@@ -61,6 +62,9 @@ def measurements(table: Table, columns: Sequence[Column], mark: Mark, decisions:
 
     def unread(places: slice) -> list[int]:
         chosen = range(places.start, places.stop)
+        if len(chosen) > 1 and (block := _at_once(columns[places], mark)) is not None:
+            grid[:, places] = block
+            return []
         return [at for at in chosen if plain_numbers(columns[at].cells, mark, grid[:, at]) is None]
 
     # The cores share the rows of a long table, and the columns of a short one.
@@ -71,6 +75,15 @@ def measurements(table: Table, columns: Sequence[Column], mark: Mark, decisions:
         value = table.quote(columns[place], row)
         raise InputError(f"The value {value} is infinite. Correct it, or leave it blank.")
     return grid
+
+
+def _at_once(columns: Sequence[Column], mark: Mark) -> Floats | None:
+    """Short columns are read together, since each call to Arrow has a cost of its own."""
+    if len({column.cells.type for column in columns}) > 1 or columns[0].is_coded:
+        return None
+    cells = pa.concat_arrays([chunk for column in columns for chunk in chunks_of(column.cells)])
+    numbers = plain_numbers(cells, mark)
+    return None if numbers is None else numbers.reshape(len(columns), -1).T
 
 
 def _two_way_number(columns: Sequence[Column], marks: str) -> tuple[Column, int] | None:

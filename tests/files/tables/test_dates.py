@@ -31,7 +31,15 @@ def test_spellings_of_a_time(read, spelling):
 
 
 @pytest.mark.parametrize(
-    "typed", [["20240131", "20240201"], ["45322", "45323"], ["31st January 2024", "2024-02-01"]]
+    "typed",
+    [
+        ["20240131", "20240201"],
+        ["45322", "45323"],
+        ["31st January 2024", "2024-02-01"],
+        ["31. Januar 2024", "1. Februar 2024"],
+        ["31 janv. 2024", "1 févr. 2024"],
+        ["31-ene-24", "01-feb-24"],
+    ],
 )
 def test_other_spellings_of_a_day(read, typed):
     assert read(table(typed)).axes[1].texts.tolist() == ["2024-01-31", "2024-02-01"]
@@ -66,6 +74,11 @@ def test_one_label_that_is_no_date_is_named(read, odd):
         (["2023-12-31", "2024-01-31", "2024-03-31"], "date", "2024-02-29"),
         (["2021-07-01", "2022-07-01", "2024-07-01"], "date", "2023-07-01"),
         (["1990", "1995", "2005"], "year", "2000"),
+        (["2023Q3", "2023Q4", "2024Q2"], "quarter", "2024Q1"),
+        (["H1 2023", "H2 2023", "H2 2024"], "half", "H1 2024"),
+        (["2023M11", "2023M12", "2024M02"], "period", "2024M01"),
+        (["2020-W51", "2020-W52", "2021-W01"], "week", "2020-W53"),
+        (["Nov-99", "Dec-99", "Feb-00"], "month", "2000-01-01"),
     ],
 )
 def test_steps_with_no_rows_stay_as_gaps(read, typed, name, gap):
@@ -108,9 +121,38 @@ def test_timestamps_fold_into_modes(read, fold, step, shape):
     assert read(table(pd.date_range("2024-01-01", periods=28, freq=step)), fold=fold).shape == shape
 
 
-@pytest.mark.parametrize(("zone", "offset"), [("Z", "+00:00"), ("-0330", "-03:30"), ("+01:00", "+01:00")])
+@pytest.mark.parametrize(
+    ("zone", "offset"),
+    [("Z", "+00:00"), (" UTC", "+00:00"), (" CET", "+01:00"), ("-0330", "-03:30"), ("+01:00", "+01:00")],
+)
 def test_times_with_one_offset_keep_their_wall_clock(read, zone, offset):
     times = ["2024-01-30T00:30:00", "2024-01-30T01:30:00", "2024-01-30T02:30:00"]
     axis = read(table([time + zone for time in times])).axes[1]
     np.testing.assert_array_equal(axis.labels, np.array(times, "M8"))
     assert axis.attributes["UTC offset"] == offset
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d %H:%M:%S %Z", "%d %b %Y %I:%M %p %Z"])
+@pytest.mark.parametrize(
+    ("zone", "change"), [("Europe/Berlin", "2024-10-27"), ("America/Chicago", "2024-11-03")]
+)
+def test_names_of_zones_tell_the_repeated_hour_apart(read, spelling, zone, change):
+    times = pd.date_range(change, periods=6, freq="h", tz=zone)
+    found = read(table(times.strftime(spelling)))
+    np.testing.assert_array_equal(found.axes[1].labels, times.tz_convert(None).to_numpy())
+
+
+@pytest.mark.parametrize("zone", ["IST", "CST"])
+def test_a_name_that_several_zones_share_gives_no_offset(read, zone):
+    axis = read(table([f"2024-01-30 0{hour}:30 {zone}" for hour in range(3)])).axes[1]
+    assert axis.label(0) == "2024-01-30 00:30" and not axis.attributes
+
+
+def test_months_as_a_spreadsheet_saves_them_head_a_wide_table(read):
+    axis = read("site,Nov-23,Dez-23,Jan-24\na,1,2,3\nb,4,5,6\n").axes[1]
+    assert axis.name == "date" and axis.texts.tolist() == ["2023-11-01", "2023-12-01", "2024-01-01"]
+
+
+@pytest.mark.parametrize("typed", [["Jan-30", "Jan-31", "Feb-01", "Feb-02"], ["Jan-01", "Feb-01", "Mar-01"]])
+def test_days_of_months_are_not_taken_for_years(read, typed):
+    assert read(table(typed)).axes[1].texts.tolist() == typed

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from tcgui.errors import InputError
+from tcgui.errors import AmbiguousInputError, InputError
 from tcgui.files.options import ReadOptions
 from tcgui.files.reading import reading
 from tcgui.files.tables import records, threads
@@ -81,6 +81,33 @@ def test_no_row_is_left_out_or_changed_silently(notes, form, note):
 def test_any_text_is_a_label(read, label, any_piece_size):
     quoted = '"' + label.replace('"', '""') + '"'
     assert read(CLEAN.replace("Zürich", quoted)).axes[0].texts.tolist() == [label, "Oslo"]
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "codec"),
+    [("Москва", "windows-1251", "cp1251"), ("東京都①", "shift-jis", "cp932"), ("广州", "gbk", "gbk")],
+)
+def test_the_code_page_of_another_script_is_asked(read, label, encoding, codec, any_piece_size):
+    content = CLEAN.replace("Zürich", "Bern").replace("Oslo", label).encode(codec)
+    with pytest.raises(AmbiguousInputError, match="not saved as Unicode") as error:
+        read(content)
+    assert encoding in [name for answer, name in error.value.choices.items() if answer.endswith(label)]
+    assert read(content, encoding=encoding).axes[0].texts.tolist() == ["Bern", label]
+
+
+def test_a_code_page_that_looks_western_is_announced_and_can_be_given(read, notes):
+    content = CLEAN.replace("Zürich", "Plzeň").encode("cp1250")
+    assert "read as Windows-1252: 'Plzeò'" in notes(content)
+    assert read(content, encoding="windows-1250").axes[0].label(0) == "Plzeň"
+
+
+def test_a_wrong_encoding_is_named(read, any_piece_size):
+    with pytest.raises(InputError, match=r"not all in utf-8.*'encoding'"):
+        read((CLEAN.replace("ü", "u") + BODY * 60).encode("cp1252"), encoding="utf-8")
+
+
+def test_utf16_with_no_mark_can_be_given_its_encoding(read, by_label):
+    assert by_label(read(CLEAN.encode("utf-16-le"), encoding="utf-16-le")) == CELLS
 
 
 def test_line_numbers_count_titles_blank_lines_and_breaks_in_fields(read, any_piece_size):
