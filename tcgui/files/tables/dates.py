@@ -56,6 +56,12 @@ def time_of_day(text: str) -> float | None:
     return found and _seconds(found)
 
 
+def stamp_time_of_day(text: str) -> float | None:
+    """In seconds, of a date with a time."""
+    found = _STAMP.fullmatch(text)
+    return found and _seconds(found)
+
+
 def full_year(digits: str) -> int:
     return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 69 else 1900)
 

@@ -9,6 +9,9 @@ from msgspec import Meta
 
 from tcgui.data.layout import Calendar, RepeatRule
 
+TimeStep: TypeAlias = Literal[
+    "exact", "second", "minute", "5-minutes", "10-minutes", "15-minutes", "30-minutes", "hour", "day"
+]
 Encoding: TypeAlias = Literal[
     "utf-8", "utf-16", "utf-16-le", "windows-1250", "windows-1251", "windows-1252", "windows-1253",
     "windows-1254", "windows-1255", "windows-1256", "windows-1257", "windows-1258", "windows-874",
@@ -34,6 +37,9 @@ class TableOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fie
     time_gaps: Annotated[
         Literal["keep", "close"] | None,
         Meta(description="Whether steps of a regular time grid that have no rows stay as gaps."),
+    ] = None
+    time_step: Annotated[
+        TimeStep | None, Meta(description="Move each time to the nearest such step, or to its day.")
     ] = None
     repeated: Annotated[
         RepeatRule | None, Meta(description="How to combine several measurements of one cell.")

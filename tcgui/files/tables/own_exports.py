@@ -93,6 +93,7 @@ def recognised(table: Table, decisions: Decisions) -> Table:
         "value": tuple(values),
         "header_mode": found.header_mode if found else None,
         "time_gaps": "close",
+        "time_step": "exact",
         "blank_labels": "keep",
         "letter_case": "keep",
         "decimal": "point" if decisions.options.delimiter != "semicolon" else None,

@@ -18,6 +18,7 @@ from tcgui.files.tables.calendar import without_impossible_days
 from tcgui.files.tables.cells import as_text
 from tcgui.files.tables.column import Column, cleaned
 from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.jitter import with_rounded_times
 from tcgui.files.tables.loading import loading
 from tcgui.files.tables.modes import unlabelled_rows
 from tcgui.files.tables.own_exports import described, recognised
@@ -66,6 +67,9 @@ class _Reading:
         if (dropped := unlabelled_rows(table, roles.modes, decisions)) is not None:
             table = self.table = table.keeping(~dropped)
             roles = self._choose_roles(table, decisions.guessed["modes"], decisions.guessed["value"])
+        if (rounded := with_rounded_times(table, roles, decisions)) is not table:
+            table = self.table = rounded
+            roles = self._choose_roles(table, decisions.given.modes, decisions.guessed["value"])
         self._note_other_columns(table, roles)
         observations = yield from between(0.65, 1.0, assembling(table, roles, options.missing, decisions))
         return described(without_impossible_days(observations, decisions), table)

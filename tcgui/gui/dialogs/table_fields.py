@@ -32,6 +32,7 @@ _ROLE_HELP = (
 _CAPTIONS = {
     "header_mode": "Value columns are",
     "fold": "Fold time by",
+    "time_step": "Round times to",
     "repeated": "Repeated cells",
     "censored": "Values like <0.5",
     "text_values": "Text as a value",
