@@ -72,6 +72,9 @@ def _settling(error: AmbiguousInputError) -> str:
     if error.option == "modes":
         values = [(",".join(value),) for value in values]
     answers = [shlex.join(map(str, value)) for value in values]
+    if error.option == "encoding":
+        readings = (f"{name} ({reading})" for reading, name in error.choices.items())
+        return f"Settle it with {flag} {' | '.join(readings)}"
     listed = " | ".join(answers[:_MOST_CHOICES] + ["..."] * (len(answers) > _MOST_CHOICES))
     return f"Settle it with {flag} {listed}".strip()
 

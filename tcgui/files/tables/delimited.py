@@ -23,7 +23,7 @@ from tcgui.files.tables.groups import ungrouped
 from tcgui.files.tables.header import HEAD_ROWS, Header, Row, find_header
 from tcgui.files.tables.records import Records, Splitter
 from tcgui.files.tables.table import Table
-from tcgui.files.tables.text import unreadable, utf8_blocks
+from tcgui.files.tables.text import as_string, unreadable, utf8_blocks
 from tcgui.files.tables.threads import thread_count
 from tcgui.files.tables.tidying import tidied
 from tcgui.limits import require_memory
@@ -48,7 +48,7 @@ def _reading(path: Path, decisions: Decisions) -> Task[Table]:
         file = unpacked(stored)
         text = utf8_blocks(file, records.PIECE_SIZE, path.name, decisions)
         start, rest = _first_lines(text, HEAD_ROWS + max(decisions.given.header_line or 0, 0))
-        head = [line.rstrip(b"\r\n").decode() + "\n" for line in start]
+        head = [as_string(line.rstrip(b"\r\n"), n, path.name) + "\n" for n, line in enumerate(start, 1)]
         if not head or 3 * head[0].count("\0") > len(head[0]):
             raise unreadable(path.name)
         name = decisions.guessed["delimiter"] = decisions.given.delimiter or _delimiter(head)
@@ -120,12 +120,16 @@ def _blocks(body: Iterator[bytes], splitter: Splitter, line: int) -> Iterator[Re
     with ThreadPoolExecutor(threads) as pool:
         started = ((piece, pool.submit(splitter.regular, piece)) for piece in chain([first], body))
         waiting = deque(islice(started, threads + 1))
+        unfinished = b""
         while waiting:
             piece, columns = waiting.popleft()
-            block = splitter.split(piece, line, columns.result())
-            line = block.next_line
+            block = splitter.split(unfinished + piece, line, None if unfinished else columns.result())
+            line, unfinished = block.next_line, block.unfinished
             waiting.extend(islice(started, 1))
-            yield block
+            if block.lines:
+                yield block
+    if unfinished:
+        raise records.unclosed(line, splitter.source)
 
 
 def _delimiter(head: list[str]) -> str:

@@ -22,7 +22,7 @@ from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.numbers import Mark, number
 from tcgui.files.tables.periods import period, short_months, with_period_gaps
 from tcgui.files.tables.profile import IDENTIFIER_WORDS
-from tcgui.files.tables.time_words import month_number
+from tcgui.files.tables.time_words import are_months, month_number
 from tcgui.files.tables.timeline import time_axis, with_gaps
 
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
@@ -47,32 +47,41 @@ def _sorted_axis(
     name: str, texts: Sequence[str], mark: Mark, quote: Callable[[int], str], decisions: Decisions
 ) -> tuple[Axis, Integers]:
     words = words_of(name)
+    is_ordered = not (words and words[-1] in IDENTIFIER_WORDS)
+    if decisions.given.date_order != "not-dates":
+        texts = _spelled_as_dates(name, texts, mark, decisions)
+        if found := stamps(texts, quote, decisions):
+            return time_axis(name, found, decisions)
+    labels = typed_labels(texts, mark)
+    ranks = labels if labels.dtype.kind != "U" else _ranks(texts, mark)
+    if ranks is None:
+        return Axis(name, len(labels), labels), np.arange(len(labels))
+    order = np.argsort(ranks, kind="stable")
+    axis = Axis(name, len(labels), labels[order], is_ordered)
+    positions: Integers = np.arange(len(labels))
+    if words == ["year"] and labels.dtype.kind == "i":
+        axis, positions = with_gaps(axis, decisions)
+    elif is_ordered and period(texts[0]):
+        axis, positions = with_period_gaps(axis, decisions)
+    places = np.empty_like(positions)
+    places[order] = positions
+    return axis, places
+
+
+def _spelled_as_dates(name: str, texts: Sequence[str], mark: Mark, decisions: Decisions) -> Sequence[str]:
+    """Some labels are dates only by the name of their column, or taken together."""
+    words = words_of(name)
     if {"date", "datum", "datetime", "timestamp"} & set(words) or (
         words == ["time"] and _are_day_fractions(texts)
     ):
         texts = _numbers_as_dates(name, texts, mark, decisions)
     if decisions.given.fold and {"time", "timestamp", "datetime", "epoch", "ts"} & set(words):
         texts = _unix_times(name, texts, decisions)
-    if not decisions.is_export and (months := short_months(texts)):
+    is_identifier = bool(words) and words[-1] in IDENTIFIER_WORDS
+    if not (decisions.is_export or is_identifier) and (months := short_months(texts)):
         decisions.note(f"The labels of {name!r} are read as months, such as {texts[0]!r} as {months[0]}.")
-        texts = months
-    if found := stamps(texts, quote, decisions):
-        return time_axis(name, found, decisions)
-    labels = typed_labels(texts, mark)
-    ranks = labels if labels.dtype.kind != "U" else _ranks(texts, mark)
-    if ranks is None:
-        return Axis(name, len(labels), labels), np.arange(len(labels))
-    order = np.argsort(ranks, kind="stable")
-    is_ordered = not (words and words[-1] in IDENTIFIER_WORDS)
-    axis = Axis(name, len(labels), labels[order], is_ordered)
-    positions: Integers = np.arange(len(labels))
-    if words == ["year"] and labels.dtype.kind == "i":
-        axis, positions = with_gaps(axis, decisions)
-    elif period(texts[0]):
-        axis, positions = with_period_gaps(axis, decisions)
-    places = np.empty_like(positions)
-    places[order] = positions
-    return axis, places
+        return months
+    return texts
 
 
 def usual_name(headers: Sequence[str], otherwise: str) -> str:
@@ -115,7 +124,7 @@ def _ranks(texts: Sequence[str], mark: Mark) -> Floats | None:
     """The order of labels that are all numbers, times of day, periods of a year, months or weekdays."""
     weekdays = {name[:n].lower(): rank for rank, name in enumerate(WEEKDAYS) for n in (3, len(name))}
     readers: list[Callable[[str], float | None]] = [lambda text: number(text, mark), time_of_day, period]
-    readers += [month_number, weekdays.get]
+    readers += [month_number] * bool(month_number(texts[0]) and are_months(texts)) + [weekdays.get]
     for reader in readers:
         if reader(texts[0].lower()) is not None:
             ranks = np.array([reader(text.lower()) for text in texts], float)

@@ -41,28 +41,6 @@ class TableOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fie
     time_step: Annotated[
         TimeStep | None, Meta(description="Move each time to the nearest such step, or to its day.")
     ] = None
-    repeated: Annotated[
-        RepeatRule | None, Meta(description="How to combine several measurements of one cell.")
-    ] = None
-    date_order: Annotated[
-        Literal["day-first", "month-first", "year-first"] | None,
-        Meta(description="How to read a date such as 01/02/24."),
-    ] = None
-    censored: Annotated[
-        Literal["missing", "limit", "half"] | None,
-        Meta(description="Read a value such as <0.5 as missing, as the limit, or as half of a lower limit."),
-    ] = None
-    text_values: Annotated[
-        Literal["missing"] | None, Meta(description="Read any other text among the values as missing.")
-    ] = None
-    blank_labels: Annotated[
-        Literal["above", "keep", "drop"] | None,
-        Meta(description="For a row with a blank label: repeat the label above, keep it, or drop the row."),
-    ] = None
-    letter_case: Annotated[
-        Literal["merge", "keep"] | None,
-        Meta(description="Whether labels that differ only in letter case are one label."),
-    ] = None
     sheets: Annotated[
         tuple[str, ...] | None, Meta(description="The sheets of a workbook to read; several are stacked.")
     ] = None
@@ -78,4 +56,26 @@ class TableOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fie
     ] = None
     encoding: Annotated[
         Encoding | None, Meta(description="The encoding of a text file. Set it if labels look garbled.")
+    ] = None
+    repeated: Annotated[
+        RepeatRule | None, Meta(description="How to combine several measurements of one cell.")
+    ] = None
+    date_order: Annotated[
+        Literal["day-first", "month-first", "year-first", "not-dates"] | None,
+        Meta(description="How to read a date such as 01/02/24, or that such labels are no dates."),
+    ] = None
+    censored: Annotated[
+        Literal["missing", "limit", "half"] | None,
+        Meta(description="Read a value such as <0.5 as missing, as the limit, or as half of a lower limit."),
+    ] = None
+    text_values: Annotated[
+        Literal["missing"] | None, Meta(description="Read any other text among the values as missing.")
+    ] = None
+    blank_labels: Annotated[
+        Literal["above", "keep", "drop"] | None,
+        Meta(description="For a row with a blank label: repeat the label above, keep it, or drop the row."),
+    ] = None
+    letter_case: Annotated[
+        Literal["merge", "keep"] | None,
+        Meta(description="Whether labels that differ only in letter case are one label."),
     ] = None

@@ -10,17 +10,16 @@ import numpy as np
 
 from tcgui.data.axis import Axis
 from tcgui.data.cells import Integers
-from tcgui.files.tables.dates import full_year
+from tcgui.files.tables.days import in_their_centuries
 from tcgui.files.tables.decisions import Decisions
-from tcgui.files.tables.time_words import month_number
+from tcgui.files.tables.time_words import are_months, month_number
 from tcgui.files.tables.timeline import with_gaps
 
-_PERIODS = [
-    re.compile(r"(?ai)(?:fy ?)?(?P<year>\d{4})[-/ ]?(?P<kind>[qhwm])(?P<part>\d\d?)"),
-    re.compile(r"(?ai)(?P<kind>[qhwm])(?P<part>\d\d?)[-/ ]+(?:fy ?)?(?P<year>\d{4})"),
-]
+_YEAR = r"(?:fy ?)?(?P<year>(?:1[89]|2[01])\d\d)"
+_PART = r"(?P<kind>[qhwm])(?P<part>\d\d?)"
+_PERIODS = [re.compile(rf"(?ai){_YEAR}[-/ ]?{_PART}"), re.compile(rf"(?ai){_PART}[-/ ]+{_YEAR}")]
 _PARTS_OF_A_YEAR = {"h": 2, "q": 4, "m": 12}
-_SHORT_MONTH = re.compile(r"(\w+\.?)[-/ ]'?([0-9]{2})")
+_SHORT_MONTH = re.compile(r"(\w+\.?)(?:-| ?')([0-9]{2})")
 
 
 def period(text: str) -> float | None:
@@ -36,7 +35,7 @@ def with_period_gaps(axis: Axis, decisions: Decisions) -> tuple[Axis, Integers]:
     if len(periods) < axis.size or len({found["kind"].lower() for found in periods}) > 1:
         return unchanged
     ticks = [tick for tick in map(_tick, periods) if tick is not None]
-    if len(set(ticks)) < axis.size:
+    if len(set(ticks)) < axis.size or max(ticks) - min(ticks) >= 2 * axis.size:
         return unchanged
     grid, positions = with_gaps(Axis(axis.name, axis.size, np.array(ticks)), decisions)
     model = min(periods, key=lambda found: int(found["part"]))
@@ -47,17 +46,29 @@ def with_period_gaps(axis: Axis, decisions: Decisions) -> tuple[Axis, Integers]:
 
 def short_months(texts: Sequence[str]) -> list[str] | None:
     """`2024-01` for a spreadsheet's `Jan-24`, if the labels step through months and so are no days."""
-    months = []
-    for text in texts:
-        found = _SHORT_MONTH.fullmatch(text)
-        if not found or not (month := month_number(found[1])):
-            return None
-        months.append(np.datetime64(f"{full_year(found[2])}-{month:02}"))
-    steps = np.abs(np.diff(months).astype(int))
-    are_firsts = all(text.endswith("01") for text in texts)
-    if are_firsts or len(set(months)) < len(months) or 2 * np.count_nonzero(steps <= 3) <= len(steps):
+    if not _SHORT_MONTH.fullmatch(texts[0]):
         return None
-    return [str(month) for month in months]
+    parts = [found.groups() for found in map(_SHORT_MONTH.fullmatch, texts) if found]
+    words = {word for word, _ in parts}
+    if len(parts) < len(texts) or len(words) < 2 or not are_months(words):
+        return None
+    months, numbers = np.array([(month_number(word), int(digits)) for word, digits in parts]).T
+    firsts = in_their_centuries((np.datetime64("2000-01") + 12 * numbers + months - 1).astype("M8[D]"))
+    found = firsts.astype("M8[M]")
+    if len(np.unique(found)) < len(found) or _could_be_days(found.astype(int), months, numbers):
+        return None
+    return list(found.astype(str).tolist())
+
+
+def _could_be_days(ticks: Integers, months: Integers, numbers: Integers) -> bool:
+    """`ticks` count the months, if the numbers are years."""
+    if numbers.min() == 0 or numbers.max() > 31:
+        return False
+    if (numbers == 1).all() or np.isin(np.diff(np.sort(ticks)), (1, 3)).mean() < 0.75:
+        return True
+    # Twenty years of months are as many labels as most days of a year, and only their order tells.
+    fill_the_days = 2 * len(ticks) > np.ptp(31 * months + numbers)
+    return bool(fill_the_days and (np.abs(np.diff(ticks)) <= 3).mean() < 0.5)
 
 
 def _matched(text: str) -> re.Match[str] | None:

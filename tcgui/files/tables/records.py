@@ -15,8 +15,10 @@ import pyarrow.csv
 
 from tcgui.errors import InputError
 from tcgui.files.tables.cells import Cells, joined, listed_texts, may_hold
-from tcgui.files.tables.text import is_ascii
+from tcgui.files.tables.numbers import is_numeric
+from tcgui.files.tables.text import as_string, is_ascii
 from tcgui.files.tables.threads import each_of
+from tcgui.files.tables.tidying import is_remark
 from tcgui.progress import check_cancelled
 
 PIECE_SIZE = 1 << 21
@@ -32,6 +34,8 @@ class Records:
     """The line on which each record begins."""
     next_line: int
     short_lines: tuple[int, ...] = ()
+    unfinished: bytes = b""
+    """The start of a record whose quoted field goes on in the next piece."""
 
 
 @dataclass(frozen=True)
@@ -83,28 +87,43 @@ class Splitter:
             return Records(columns, range(first, end), end)
         rows, lines, short = [], [], []
         # A quote that is still open at the end swallows the extra line.
-        text = chain(io.StringIO(piece.decode(), None), ["\n"])
+        text = chain(io.StringIO(as_string(piece, first, self.source), None), ["\n"])
         for line, row in records(text, self.delimiter, first, self.source):
             check_cancelled()
-            if len(row) > self.width and any(cell.strip() for cell in row[self.width :]):
-                problem = f"There are {len(row)} fields on line {line} of {self.source}, not {self.width}."
-                raise InputError(f"{problem} Put a field that holds the delimiter in double quotes.")
-            if len(row) < self.width:
+            fields = self._checked(row, line) if len(row) > self.width or "\n" in "".join(row) else row
+            if len(fields) < self.width:
                 short.append(line)
-            rows.append(row[: self.width] + [""] * (self.width - len(row)))
+            rows.append(fields + [""] * (self.width - len(fields)))
             lines.append(line)
-        if row:
-            raise _unclosed(line, self.source)
+        unfinished = b"".join(piece.splitlines(keepends=True)[line - first :]) if row else b""
         columns = self._coded(pa.array(cells[:-1], pa.string()) for cells in zip(*rows, strict=True))
-        return Records(columns, lines[:-1], line, tuple(short[:-1]))
+        return Records(columns, lines[:-1], line, tuple(n for n in short if n < line), unfinished)
+
+    def _checked(self, row: list[str], line: int) -> list[str]:
+        """The fields of a record that has too many, or lies on several lines."""
+        text = self.delimiter.join(row)
+        first, *others = (part.split(self.delimiter) for part in text.split("\n"))
+        if (
+            others
+            and any(map(is_numeric, first))
+            and all(len(each) == self.width for each in (first, *others))
+        ):
+            span = f"lines {line} to {line + len(others)} of {self.source}"
+            raise InputError(f"A stray quote joins {span}, which look like rows of their own. Remove it.")
+        if not any(cell.strip() for cell in row[self.width :]):
+            return row[: self.width]
+        if is_remark(row):
+            return [text]
+        problem = f"There are {len(row)} fields on line {line} of {self.source}, not {self.width}."
+        raise InputError(f"{problem} Put a field that holds the delimiter in double quotes.")
 
     def _has_odd_quoting(self, piece: bytes, columns: list[Cells]) -> bool:
         """A quote follows a space, is left open, or holds a line end."""
         if any(may_hold(cells, "\r\n") for cells in columns):
             return True
-        if piece.endswith(b"\n") and not any(may_hold(cells, '"') for cells in columns):
-            return False
-        return f'{self.delimiter} "'.encode() in piece or _is_open(piece)
+        if any(may_hold(cells, '"') for cells in columns) and f'{self.delimiter} "'.encode() in piece:
+            return True
+        return not piece.endswith((b"\n", b"\r")) and piece.count(b'"') % 2 == 1
 
     def _coded(self, columns: Iterable[Cells]) -> list[Cells]:
         return [
@@ -123,24 +142,23 @@ def records(lines: Iterable[str], delimiter: str, first: int, source: str) -> It
             yield line, record
             line = first + reader.line_num
     except csv.Error:
-        raise _unclosed(line, source) from None
+        raise unclosed(line, source) from None
 
 
 def pieces(blocks: Iterable[bytes], width: int) -> Iterator[bytes]:
-    """Runs of whole records."""
+    """Runs of whole lines."""
     # Each column of each piece has a cost of its own, so a wide table gets longer pieces.
     least = PIECE_SIZE * min(0.5 + width // _WIDE, 4)
     held: list[bytes] = []
-    length, is_open = 0, False
+    length = 0
     for block in blocks:
         length += len(block)
-        is_open ^= _is_open(block)
         end = 1 + (block.rfind(b"\n") if b"\n" in block else block.rfind(b"\r", 0, -1))
-        if length < least or not end or is_open != _is_open(rest := block[end:]):
+        if length < least or not end:
             held.append(block)
         else:
             yield b"".join([*held, memoryview(block)[:end]])
-            held, length = [rest], len(rest)
+            held, length = [block[end:]], len(block) - end
     if length:
         yield b"".join(held)
 
@@ -149,9 +167,5 @@ def _repeats(cells: Cells) -> bool:
     return bool(5 * len(pc.unique(cells)) < len(cells))
 
 
-def _is_open(text: bytes) -> bool:
-    return b'"' in text and np.count_nonzero(np.frombuffer(text, np.uint8) == ord('"')) % 2 == 1
-
-
-def _unclosed(line: int, source: str) -> InputError:
+def unclosed(line: int, source: str) -> InputError:
     return InputError(f"A field on line {line} of {source} has no end: a quote is open, or it is cut short.")

@@ -19,21 +19,21 @@ _USUAL: dict[Encoding, str] = {"utf-8": "utf_8", "utf-16": "utf_16", "windows-12
 _CODECS = {"windows-874": "cp874", "shift-jis": "cp932", "gbk": "gb18030", "big5": "cp950", "euc-kr": "cp949"}
 """Where Windows writes more characters than the standard of that name has."""
 _SCRIPTS: dict[Encoding, str] = {
-    "windows-1252": "Western", "windows-1250": "Central European", "windows-1251": "Cyrillic",
-    "windows-1253": "Greek", "windows-1254": "Turkish", "windows-1255": "Hebrew", "windows-1256": "Arabic",
-    "windows-1257": "Baltic", "windows-1258": "Vietnamese", "windows-874": "Thai", "shift-jis": "Japanese",
-    "gbk": "Simplified Chinese", "big5": "Traditional Chinese", "euc-kr": "Korean", "mac-roman": "Mac",
-    "cp850": "DOS",
+    "utf-8": "Unicode", "windows-1252": "Western", "windows-1250": "Central European",
+    "windows-1251": "Cyrillic", "windows-1253": "Greek", "windows-1254": "Turkish", "windows-1255": "Hebrew",
+    "windows-1256": "Arabic", "windows-1257": "Baltic", "windows-1258": "Vietnamese", "windows-874": "Thai",
+    "shift-jis": "Japanese", "gbk": "Simplified Chinese", "big5": "Traditional Chinese", "euc-kr": "Korean",
+    "mac-roman": "Mac", "cp850": "DOS",
 }  # fmt: skip
-_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}")
-"""Western words have accents here and there, but hardly ever three in a row."""
+_GARBLED = 0.1
 _FOREIGN_FIELD = re.compile(rb'[^\n\r\t,;"\x80-\xff]{0,20}[\x80-\xff][^\n\r\t,;"]*')
 
 
 def utf8_blocks(file: IO[bytes], size: int, source: str, decisions: Decisions) -> Iterator[bytes]:
     """ASCII is the same in all encodings, so the first block with anything else decides."""
-    encoding, decoder = decisions.given.encoding, None
-    decisions.guessed.setdefault("encoding", encoding or "utf-8")
+    given, decoder = decisions.given.encoding, None
+    encoding: Encoding | None = given if given == "utf-16-le" else None
+    decisions.guessed.setdefault("encoding", given or "utf-8")
     while block := file.read(size):
         if encoding is None and not is_ascii(block):
             block += file.readline()
@@ -41,10 +41,18 @@ def utf8_blocks(file: IO[bytes], size: int, source: str, decisions: Decisions) -
         if encoding is None or encoding == "utf-8":
             yield block
         else:
-            decoder = decoder or codecs.getincrementaldecoder(_codec(encoding))()
+            decoder = decoder or codecs.getincrementaldecoder(_CODECS.get(encoding, encoding))()
             yield decoder.decode(block).encode()
     if decoder:
         yield decoder.decode(b"", final=True).encode()
+
+
+def as_string(text: bytes, first_line: int, source: str) -> str:
+    try:
+        return text.decode()
+    except UnicodeDecodeError as error:
+        line = first_line + len(text[: error.start + 1].splitlines()) - 1
+        raise InputError(f"Line {line} of {source} is not in UTF-8. Save it all in one encoding.") from None
 
 
 def is_ascii(block: bytes) -> bool:
@@ -53,26 +61,25 @@ def is_ascii(block: bytes) -> bool:
 
 
 def unreadable(source: str) -> InputError:
-    return InputError(f"{source} is damaged, or is in no format or encoding that tcgui reads.")
-
-
-def _codec(encoding: Encoding) -> str:
-    return _CODECS.get(encoding, encoding)
+    problem = f"{source} is damaged, or is in no format or encoding that tcgui recognises."
+    return InputError(f"{problem} If it is text, give the option 'encoding'.")
 
 
 def _encoding_of(block: bytes, source: str, decisions: Decisions) -> Encoding:
     # A block of UTF-16 may end halfway through a character.
-    even = block + b"\0" * (len(block) % 2)
+    even = block + b" " * (len(block) % 2)
     matches = charset_normalizer.from_bytes(even, cp_isolation=list(_USUAL.values()), threshold=99)
-    possible = {codec for match in matches for codec in match.could_be_from_charset}
-    encoding = next((name for name, codec in _USUAL.items() if codec in possible), None)
+    chaos = {codec: match.chaos for match in matches for codec in match.could_be_from_charset}
+    encoding = next((name for name, codec in _USUAL.items() if codec in chaos), None)
+    # The code page of a recipe, or of a stack, may meet a file that was saved as Unicode.
     if encoding in ("utf-8", "utf-16"):
         return encoding
-    field = _FOREIGN_FIELD.search(block)
-    if field is None or b"\0" in block:
+    if decisions.given.encoding:
+        return decisions.given.encoding
+    if b"\0" in block or not (field := _FOREIGN_FIELD.search(block)):
         raise unreadable(source)
-    readings = {name: field[0].decode(_codec(name), "replace")[:30] for name in _SCRIPTS}
-    if encoding is None or _OTHER_SCRIPT.search(block):
+    readings = {name: field[0].decode(_CODECS.get(name, name), "replace")[:30] for name in _SCRIPTS}
+    if encoding is None or chaos[_USUAL[encoding]] > _GARBLED:
         choices: dict[str, object] = {
             f"{_SCRIPTS[name]}: {text}": name for name, text in readings.items() if "\ufffd" not in text
         }

@@ -47,9 +47,7 @@ def decimal_mark(table: Table, columns: Sequence[Column], decisions: Decisions) 
     if len(marks) != 1 and (example := _two_way_number(typed, doubted)):
         marks = evident_marks([text for column in typed for text in column.coded.texts])
         if len(marks) != 1:
-            question = f"Is the mark of {table.quote(*example)} a decimal one, or between thousands?"
-            choices: dict[str, object] = {"1.5 is one and a half": "point", "1,5 is one and a half": "comma"}
-            raise AmbiguousInputError(question, "decimal", choices)
+            raise _mark_question(table, *example)
     mark: Mark = "comma" if marks == {"comma"} else "point"
     if typed:
         decisions.guessed["decimal"] = mark
@@ -69,6 +67,7 @@ def measurements(table: Table, columns: Sequence[Column], mark: Mark, decisions:
 
     # The cores share the rows of a long table, and the columns of a short one.
     for at in chain(*in_runs(unread, len(columns), len(table) if len(table) <= CELLS_AT_ONCE else 1)):
+        _check_one_mark(table, columns[at], mark, decisions)
         grid[:, at] = _spelled_out(table, columns[at], mark, decisions)
     if any(in_runs(lambda rows: np.isinf(grid[rows]).any(), *grid.shape)):
         row, place = divmod(int(np.isinf(grid).argmax()), len(columns))
@@ -84,6 +83,22 @@ def _at_once(columns: Sequence[Column], mark: Mark) -> Floats | None:
     cells = pa.concat_arrays([chunk for column in columns for chunk in chunks_of(column.cells)])
     numbers = plain_numbers(cells, mark)
     return None if numbers is None else numbers.reshape(len(columns), -1).T
+
+
+def _check_one_mark(table: Table, column: Column, mark: Mark, decisions: Decisions) -> None:
+    """The mark was guessed from a sample, and two exports may have been joined."""
+    if not evident_marks(column.coded.texts) - {mark}:
+        return
+    if example := _two_way_number([column], "." if mark == "comma" else ","):
+        if not decisions.given.decimal:
+            raise _mark_question(table, *example)
+        decisions.note(f"The decimal mark varies. Read as thousands: {table.quote(*example)}, and its like.")
+
+
+def _mark_question(table: Table, column: Column, row: int) -> AmbiguousInputError:
+    question = f"Is the mark of {table.quote(column, row)} a decimal one, or between thousands?"
+    choices: dict[str, object] = {"1.5 is one and a half": "point", "1,5 is one and a half": "comma"}
+    return AmbiguousInputError(question, "decimal", choices)
 
 
 def _two_way_number(columns: Sequence[Column], marks: str) -> tuple[Column, int] | None:

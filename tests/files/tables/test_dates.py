@@ -39,6 +39,8 @@ def test_spellings_of_a_time(read, spelling):
         ["31. Januar 2024", "1. Februar 2024"],
         ["31 janv. 2024", "1 févr. 2024"],
         ["31-ene-24", "01-feb-24"],
+        ["31 de enero de 2024", "1 de febrero de 2024"],
+        ["31 janvier 2024", "1er février 2024"],
     ],
 )
 def test_other_spellings_of_a_day(read, typed):
@@ -123,7 +125,15 @@ def test_timestamps_fold_into_modes(read, fold, step, shape):
 
 @pytest.mark.parametrize(
     ("zone", "offset"),
-    [("Z", "+00:00"), (" UTC", "+00:00"), (" CET", "+01:00"), ("-0330", "-03:30"), ("+01:00", "+01:00")],
+    [
+        ("Z", "+00:00"),
+        (" UTC", "+00:00"),
+        (" CET", "+01:00"),
+        (" UTC+1", "+01:00"),
+        (" GMT-3:30", "-03:30"),
+        ("-0330", "-03:30"),
+        ("+01:00", "+01:00"),
+    ],
 )
 def test_times_with_one_offset_keep_their_wall_clock(read, zone, offset):
     times = ["2024-01-30T00:30:00", "2024-01-30T01:30:00", "2024-01-30T02:30:00"]
@@ -134,7 +144,8 @@ def test_times_with_one_offset_keep_their_wall_clock(read, zone, offset):
 
 @pytest.mark.parametrize("spelling", ["%Y-%m-%d %H:%M:%S %Z", "%d %b %Y %I:%M %p %Z"])
 @pytest.mark.parametrize(
-    ("zone", "change"), [("Europe/Berlin", "2024-10-27"), ("America/Chicago", "2024-11-03")]
+    ("zone", "change"),
+    [("Europe/Berlin", "2024-10-27"), ("America/Chicago", "2024-11-03"), ("Europe/Dublin", "2024-10-27")],
 )
 def test_names_of_zones_tell_the_repeated_hour_apart(read, spelling, zone, change):
     times = pd.date_range(change, periods=6, freq="h", tz=zone)
@@ -153,6 +164,36 @@ def test_months_as_a_spreadsheet_saves_them_head_a_wide_table(read):
     assert axis.name == "date" and axis.texts.tolist() == ["2023-11-01", "2023-12-01", "2024-01-01"]
 
 
-@pytest.mark.parametrize("typed", [["Jan-30", "Jan-31", "Feb-01", "Feb-02"], ["Jan-01", "Feb-01", "Mar-01"]])
-def test_days_of_months_are_not_taken_for_years(read, typed):
-    assert read(table(typed)).axes[1].texts.tolist() == typed
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ["Jan-30", "Jan-31", "Feb-01", "Feb-02"],
+        ["Jan-01", "Feb-01", "Mar-01"],
+        ["Jan 15", "Feb 15", "Mar 15"],
+        ["Apr-28", "May-28", "Jun-28", "Jul-26"],
+        list(pd.date_range("2023-01-01", "2023-12-31").strftime("%b-%d")),
+        ["OUT-01-01", "OUT-01-02", "OUT-02-01"],
+        ["Set 2001", "Set 2002", "Set 2004"],
+        ["Marco", "Julio", "Jan", "April"],
+        ["1001M1", "1001M2", "1001M3", "1002M1", "1002M2"],
+        ["W1-2023", "W2-2023", "W3-2023", "W1-2024", "W2-2024"],
+        ["2024-03-09 12:00 ABT", "2024-03-10 12:00 XYT"],
+    ],
+)
+def test_labels_that_only_look_like_dates_stay_as_typed(read, typed):
+    assert read(table(typed, "batch")).axes[1].texts.tolist() == typed
+
+
+@pytest.mark.parametrize("typed", [["Jan-15", "Feb-15", "Mar-15"], ["1.2.10", "1.1.10", "3.1.11"]])
+def test_labels_can_be_declared_no_dates(read, typed):
+    assert read(table(typed), date_order="not-dates").axes[1].texts.tolist() == typed
+
+
+@pytest.mark.parametrize("spelling", ["%b-%y", "%d-%b-%y"])
+@pytest.mark.parametrize(
+    ("first", "last"), [(1949, 1960), (1960, 1979), (1990, 2024), (2023, 2024), (2024, 2050)]
+)
+def test_years_of_two_digits_make_one_stretch_in_any_order(read, spelling, first, last):
+    months = pd.date_range(f"{first}-01", f"{last}-12", freq="MS")
+    found = read(table(sorted(months.strftime(spelling))))
+    np.testing.assert_array_equal(found.axes[1].labels, months.to_numpy())

@@ -1,4 +1,7 @@
+import csv
 import gzip
+import io
+import random
 import threading
 
 import pytest
@@ -46,6 +49,9 @@ AS_SAVED = {
     "letter case": CLEAN.replace("Oslo,tea", "Oslo,TEA"),
     "totals": CLEAN + "Total,,1240.25\n",
     "footnotes": CLEAN + "\nFigures are provisional\nSource: a survey\n",
+    "a footnote with a comma": CLEAN + "\nSource: a survey, 2024\n",
+    "a footnote with a comma for each column": CLEAN + "Source: a survey, Oslo, 2024\n",
+    "a footnote with many commas": CLEAN + "\nAll figures are provisional, rounded, weighed, and old\n",
     "header again": CLEAN.replace("Oslo,tea", HEADER + "\nOslo,tea"),
     "no header": BODY,
     "row names from R": HEADER + "\n" + "".join(f"{n + 1},{row}\n" for n, row in enumerate(BODY.split())),
@@ -85,7 +91,11 @@ def test_any_text_is_a_label(read, label, any_piece_size):
 
 @pytest.mark.parametrize(
     ("label", "encoding", "codec"),
-    [("Москва", "windows-1251", "cp1251"), ("東京都①", "shift-jis", "cp932"), ("广州", "gbk", "gbk")],
+    [
+        ("Москва", "windows-1251", "cp1251"),
+        ("東京都千代田区①", "shift-jis", "cp932"),
+        ("广州市天河区", "gbk", "gbk"),
+    ],
 )
 def test_the_code_page_of_another_script_is_asked(read, label, encoding, codec, any_piece_size):
     content = CLEAN.replace("Zürich", "Bern").replace("Oslo", label).encode(codec)
@@ -101,8 +111,19 @@ def test_a_code_page_that_looks_western_is_announced_and_can_be_given(read, note
     assert read(content, encoding="windows-1250").axes[0].label(0) == "Plzeň"
 
 
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_read_as_such_whatever_code_page_is_given(read, by_label, codec):
+    assert by_label(read(CLEAN.encode(codec), encoding="windows-1251")) == CELLS
+
+
+def test_an_inch_mark_does_not_upset_later_fields_of_several_lines(read, any_piece_size):
+    rows = "".join(f'{n},1.5,"first line\nsecond line {kind}"\n' for n in range(60) for kind in "ab")
+    found = read('site,value,kind\n0,2.5,5" pipe\n' + rows, modes=["site", "kind"])
+    assert found.shape == (60, 3) and len(found) == 121
+
+
 def test_a_wrong_encoding_is_named(read, any_piece_size):
-    with pytest.raises(InputError, match=r"not all in utf-8.*'encoding'"):
+    with pytest.raises(InputError, match=r"Line 6 of .* not in UTF-8"):
         read((CLEAN.replace("ü", "u") + BODY * 60).encode("cp1252"), encoding="utf-8")
 
 
@@ -123,6 +144,7 @@ def test_line_numbers_count_titles_blank_lines_and_breaks_in_fields(read, any_pi
         (CLEAN.replace("Zürich,rice,", "Zürich,"), "too few fields on line 3"),
         (CLEAN.replace("1234.5", "1,234.5"), "4 fields on line 2"),
         (CLEAN.replace("-2.25", '"-2.25'), "line 3 .* a quote is open"),
+        (CLEAN.replace("rice,-", '"rice,-').replace("rice,8", '5" pipe,8'), "joins lines 3 to 5"),
         (HEADER, "no rows"),
         ("\n\n \n", "no table"),
         ("just some words\nand some more\n", "holds numbers"),
@@ -168,3 +190,16 @@ def test_cancelling_leaves_no_thread(long_file):
     with cancellable(token), pytest.raises(CancelledError):
         finish(reading([long_file], ReadOptions()), lambda progress: progress.fraction and token.set())
     assert threading.active_count() == running
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_piece_may_end_anywhere_in_a_quoted_field(read, by_label, monkeypatch, seed):
+    chance = random.Random(seed)
+    monkeypatch.setattr(records, "PIECE_SIZE", chance.choice([7, 64, 300]))
+    labels = ["plain", "a, b", 'say "x"', "two\nlines", "three\n\nlines", '"\n"', "süß"]
+    cells = {(f"s{n}", label): n + 0.5 for n in range(40) for label in chance.sample(labels, 4)}
+    text, step = io.StringIO(), chance.choice([1, -1])
+    writer = csv.writer(text, lineterminator=chance.choice(["\n", "\r\n"]), quoting=chance.choice([0, 1, 2]))
+    rows = [("site", "kind", "value"), *((*cell, value) for cell, value in cells.items())]
+    writer.writerows((site, *rest[::step]) for site, *rest in rows)
+    assert by_label(read(text.getvalue(), modes=["site", "kind"])) == cells

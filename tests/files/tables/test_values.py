@@ -82,3 +82,11 @@ def test_codes_are_missing_before_repeats_are_combined(read):
 def test_units_are_kept(read):
     assert read("a,b,mass\n,,(kg)\nx,u,1\nx,v,2\ny,u,3\n").attributes == {"units": "kg"}
     assert read("a,p,q\nunit,kg,m\nx,1,2\ny,3,4\n").axes[1].annotations["units"].tolist() == ["kg", "m"]
+
+
+def test_a_stretch_with_the_other_decimal_mark_is_asked_about(read, notes):
+    values = ["1,25"] * 150 + ["39.576", "39.57"] + ["1,25"] * 2848
+    content = "site;item;value\n" + "".join(f"s{n // 50};i{n % 50};{text}\n" for n, text in enumerate(values))
+    with pytest.raises(AmbiguousInputError, match=r"'39\.576' in column 'value' on line 152"):
+        read(content)
+    assert "Read as thousands: '39.576'" in notes(content, decimal="comma")
