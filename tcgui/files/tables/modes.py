@@ -24,6 +24,7 @@ from tcgui.files.tables.roles import Roles
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.threads import gathered, in_runs
 
+_ROWS_COMPARED = 5000
 _BLANK_CHOICES: dict[str, object] = {
     "It repeats the label above": "above",
     "Blank is a label": "keep",
@@ -60,7 +61,7 @@ def row_modes(table: Table, roles: Roles, mark: Mark, decisions: Decisions) -> l
     for place, mode in enumerate(roles.modes):
         labels[place] = _with_one_spelling(mode.name, labels, place, decisions)
         further = [column for column, owner in roles.labels.items() if owner is mode]
-        found.append(_row_mode(table, mode, labels[place], further, mark, decisions))
+        found.append(_row_mode(table, mode, labels[: place + 1], further, mark, decisions))
     return found
 
 
@@ -84,11 +85,15 @@ def header_mode(roles: Roles, mark: Mark, decisions: Decisions) -> tuple[Axis, I
 
 
 def _row_mode(
-    table: Table, mode: Column, coded: Coded, further: list[Column], mark: Mark, decisions: Decisions
+    table: Table, mode: Column, labels: list[Coded], further: list[Column], mark: Mark, decisions: Decisions
 ) -> tuple[Axis, Integers]:
+    """`labels` are those of the modes before it, and then its own."""
+    *outer, coded = labels
     axis, places = axis_of(
         mode.name, coded.texts, mark, lambda code: table.quote(mode, coded.first_row(code)), decisions
     )
+    if outer and not axis.ordered and np.asarray(axis.labels).dtype.kind == "U":
+        axis, places = _alphabetical_if_listed_so(axis, places, coded, outer)
     is_in_order = axis.size == len(places) and (places[1:] > places[:-1]).all()
     indices = coded.codes if is_in_order else gathered(narrowed(places), coded.codes)
     annotations = dict(axis.annotations)
@@ -103,6 +108,19 @@ def _row_mode(
             own = column.coded.at(rows[present])
             annotations[column.name] = _along(axis, present, typed_labels(own.texts, mark)[own.codes])
     return replace(axis, annotations=annotations, attributes=axis.attributes | _units(mode)), indices
+
+
+def _alphabetical_if_listed_so(
+    axis: Axis, places: Integers, coded: Coded, outer: list[Coded]
+) -> tuple[Axis, Integers]:
+    """In a sorted file, a label that the first rows happen to lack must not end up last."""
+    start = slice(_ROWS_COMPARED)
+    in_one_group = np.all([np.diff(each.codes[start]) == 0 for each in outer], axis=0)
+    texts = axis.texts[places[coded.codes[start]]]
+    if not in_one_group.any() or (texts[1:] < texts[:-1])[in_one_group].any():
+        return axis, places
+    order = np.argsort(axis.texts)
+    return axis.take(order), np.argsort(order)[places]
 
 
 def _units(column: Column) -> dict[str, str]:

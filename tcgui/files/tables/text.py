@@ -25,7 +25,8 @@ _SCRIPTS: dict[Encoding, str] = {
     "shift-jis": "Japanese", "gbk": "Simplified Chinese", "big5": "Traditional Chinese", "euc-kr": "Korean",
     "mac-roman": "Mac", "cp850": "DOS",
 }  # fmt: skip
-_GARBLED = 0.1
+_GARBLED = 0.3
+"""Of the detector's scale. Finnish names reach 0.2."""
 _FOREIGN_FIELD = re.compile(rb'[^\n\r\t,;"\x80-\xff]{0,20}[\x80-\xff][^\n\r\t,;"]*')
 
 

@@ -71,3 +71,11 @@ def test_unix_times_can_be_folded(read, scale):
     rows = "".join(f"{(1704067200 + 3600 * hour) * scale},{hour}.5\n" for hour in range(48))
     found = read(f"timestamp,level\n{rows}", fold="day")
     assert found.shape == (2, 24) and found.axes[0].label(0) == "2024-01-01"
+
+
+@pytest.mark.parametrize(("listed", "order"), [("bc abc", "abc"), ("cb cab", "cba"), ("b a c", "bac")])
+def test_a_hole_in_the_first_rows_of_a_sorted_file_does_not_reorder_its_labels(read, by_label, listed, order):
+    cells = {(f"s{n}", kind): n + ord(kind) / 2 for n, kinds in enumerate(listed.split()) for kind in kinds}
+    rows = "".join(f"{site},{kind},{value}\n" for (site, kind), value in cells.items())
+    found = read("site,kind,value\n" + rows, modes=["site", "kind"])
+    assert "".join(found.axes[1].texts) == order and by_label(found) == cells
