@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -45,7 +46,10 @@ def read(
     """The file, whole. `options` are the fields of `ReadOptions`; several paths are a stack of tables."""
     paths = [path] if isinstance(path, str | os.PathLike) else path
     paths = [Path(each).expanduser() for each in paths]
-    return finish(reading(paths, _checked_options({"variable": variable, **options}))).observations
+    source = finish(reading(paths, _checked_options({"variable": variable, **options})))
+    for note in source.notes:
+        logging.getLogger("tcgui").warning("%s", note)
+    return source.observations
 
 
 def reading(paths: Sequence[str | os.PathLike[str]], options: ReadOptions) -> Task[Source]:

@@ -19,7 +19,9 @@ AS_TEXT = "With 'not-dates' for the option 'date_order', such labels stay text."
 _ORDERS = {"day-first": (2, 1, 0), "month-first": (2, 0, 1), "year-first": (0, 1, 2)}
 """Where the year, the month and the day stand."""
 _NOT_A_TIME = np.datetime64("NaT", "D")
-_LATEST_MIDDLE = 2040
+_EARLIEST, _LATEST = 2030, 2040
+"""Years from 1930 on, and up to 2040, are the likely ones."""
+_LONGEST_PAUSE = 5
 
 
 def is_day(text: str) -> bool:
@@ -27,14 +29,19 @@ def is_day(text: str) -> bool:
 
 
 def in_their_centuries(days: Times) -> Times:
-    """Days whose years had two digits, and were put from 2000 on, as one stretch of time."""
+    """Days whose years had two digits, and were put from 2000 on."""
     months = days.astype("M8[M]")
     years = months.astype(int) // 12 + 1970
     distinct = np.unique(years)
-    gaps = np.diff(distinct, append=distinct[0] + 100)
-    last = distinct[gaps.argmax()]
-    centuries = (years > last).astype(int) + (last - (100 - gaps.max()) / 2 > _LATEST_MIDDLE)
-    return np.asarray(months - 1200 * centuries + (days - months))
+    runs = np.split(distinct, np.flatnonzero(np.diff(distinct) > _LONGEST_PAUSE) + 1)
+    # A run of years is not cut in two, unless it fills the century.
+    old = [year for run in runs if _is_old(run[0], run[-1]) for year in run]
+    is_old = np.isin(years, old) if len(runs) > 1 or np.ptp(years) < 90 else years > _LATEST
+    return np.asarray(months - 1200 * is_old + (days - months))
+
+
+def _is_old(first: int, last: int) -> bool:
+    return last == 2099 or (first >= _EARLIEST and last > _LATEST)
 
 
 def days_of(texts: list[str], quote: Callable[[int], str], decisions: Decisions) -> Times:
@@ -63,6 +70,11 @@ def days_of(texts: list[str], quote: Callable[[int], str], decisions: Decisions)
         }
         raise AmbiguousInputError(
             f"Does the day or the month come first in {quote(day)}?", "date_order", choices
+        )
+    years = days[short].astype("M8[Y]").astype(int) + 1970
+    if ((years < 1970) | (years > _LATEST)).any():
+        decisions.note(
+            f"Years of two digits are read as {years.min()} to {years.max()}. Four digits are surer."
         )
     if not others and len(texts[0].split("-")[0]) != 4:
         decisions.guessed["date_order"] = order

@@ -19,6 +19,7 @@ from tcgui.errors import InputError
 from tcgui.files.kinds import unpacked
 from tcgui.files.tables import records
 from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.footnotes import with_whole_notes
 from tcgui.files.tables.groups import ungrouped
 from tcgui.files.tables.header import HEAD_ROWS, Header, Row, find_header
 from tcgui.files.tables.records import Records, Splitter
@@ -57,6 +58,7 @@ def _reading(path: Path, decisions: Decisions) -> Task[Table]:
         line = lines[header.body] if header.body < len(lines) else len(head) + 1
         blocks = []
         body = records.pieces(chain([b"".join([*start[line - 1 :], rest])], text), width)
+        body = with_whole_notes(body, head[line - 1 :][:5], _DELIMITERS[name], width)
         for block in _blocks(body, Splitter(path.name, _DELIMITERS[name], width), line):
             blocks.append(block)
             # A gzipped file shows its size only as it is unpacked.

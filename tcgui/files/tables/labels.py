@@ -49,7 +49,7 @@ def _sorted_axis(
     words = words_of(name)
     is_ordered = not (words and words[-1] in IDENTIFIER_WORDS)
     if decisions.given.date_order != "not-dates":
-        texts = _spelled_as_dates(name, texts, mark, decisions)
+        texts = spelled_as_dates(name, texts, mark, decisions)
         if found := stamps(texts, quote, decisions):
             return time_axis(name, found, decisions)
     labels = typed_labels(texts, mark)
@@ -68,14 +68,15 @@ def _sorted_axis(
     return axis, places
 
 
-def _spelled_as_dates(name: str, texts: Sequence[str], mark: Mark, decisions: Decisions) -> Sequence[str]:
+def spelled_as_dates(name: str, texts: Sequence[str], mark: Mark, decisions: Decisions) -> Sequence[str]:
     """Some labels are dates only by the name of their column, or taken together."""
     words = words_of(name)
     if {"date", "datum", "datetime", "timestamp"} & set(words) or (
         words == ["time"] and _are_day_fractions(texts)
     ):
         texts = _numbers_as_dates(name, texts, mark, decisions)
-    if decisions.given.fold and {"time", "timestamp", "datetime", "epoch", "ts"} & set(words):
+    is_timed = decisions.given.fold or decisions.given.time_step not in (None, "exact")
+    if is_timed and {"time", "timestamp", "datetime", "epoch", "ts"} & set(words):
         texts = _unix_times(name, texts, decisions)
     is_identifier = bool(words) and words[-1] in IDENTIFIER_WORDS
     if not (decisions.is_export or is_identifier) and (months := short_months(texts)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -24,7 +25,7 @@ from tcgui.files.tables.roles import Roles
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.threads import gathered, in_runs
 
-_ROWS_COMPARED = 5000
+_ROWS_COMPARED = _MOST_SORTED = 5000
 _BLANK_CHOICES: dict[str, object] = {
     "It repeats the label above": "above",
     "Blank is a label": "keep",
@@ -92,7 +93,7 @@ def _row_mode(
     axis, places = axis_of(
         mode.name, coded.texts, mark, lambda code: table.quote(mode, coded.first_row(code)), decisions
     )
-    if outer and not axis.ordered and np.asarray(axis.labels).dtype.kind == "U":
+    if outer and axis.size <= _MOST_SORTED and not axis.ordered and np.asarray(axis.labels).dtype.kind == "U":
         axis, places = _alphabetical_if_listed_so(axis, places, coded, outer)
     is_in_order = axis.size == len(places) and (places[1:] > places[:-1]).all()
     indices = coded.codes if is_in_order else gathered(narrowed(places), coded.codes)
@@ -114,13 +115,22 @@ def _alphabetical_if_listed_so(
     axis: Axis, places: Integers, coded: Coded, outer: list[Coded]
 ) -> tuple[Axis, Integers]:
     """In a sorted file, a label that the first rows happen to lack must not end up last."""
-    start = slice(_ROWS_COMPARED)
+    start = slice(_ROWS_COMPARED + 20 * axis.size)
     in_one_group = np.all([np.diff(each.codes[start]) == 0 for each in outer], axis=0)
-    texts = axis.texts[places[coded.codes[start]]]
-    if not in_one_group.any() or (texts[1:] < texts[:-1])[in_one_group].any():
-        return axis, places
-    order = np.argsort(axis.texts)
-    return axis.take(order), np.argsort(order)[places]
+    indices = places[coded.codes[start]]
+    # Without a row of its own among these, a label could belong anywhere.
+    if in_one_group.any() and np.bincount(indices, minlength=axis.size).all():
+        for key in (str, str.casefold, _naturally):
+            keys = [key(text) for text in axis.texts.tolist()]
+            order = np.array(sorted(range(axis.size), key=keys.__getitem__))
+            if (np.diff((ranks := np.argsort(order))[indices])[in_one_group] >= 0).all():
+                return axis.take(order), ranks[places]
+    return axis, places
+
+
+def _naturally(text: str) -> str:
+    """So that S2 comes before S10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
 
 
 def _units(column: Column) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, get_args, get_type_hints
 
 import msgspec
 from msgspec import Meta
@@ -10,8 +10,9 @@ from msgspec import Meta
 from tcgui.data.layout import Calendar, RepeatRule
 
 TimeStep: TypeAlias = Literal[
-    "exact", "second", "minute", "5-minutes", "10-minutes", "15-minutes", "30-minutes", "hour", "day"
-]
+    "exact", "second", "5-seconds", "10-seconds", "30-seconds", "minute", "5-minutes", "10-minutes",
+    "15-minutes", "30-minutes", "hour", "day",
+]  # fmt: skip
 Encoding: TypeAlias = Literal[
     "utf-8", "utf-16", "utf-16-le", "windows-1250", "windows-1251", "windows-1252", "windows-1253",
     "windows-1254", "windows-1255", "windows-1256", "windows-1257", "windows-1258", "windows-874",
@@ -79,3 +80,8 @@ class TableOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fie
         Literal["merge", "keep"] | None,
         Meta(description="Whether labels that differ only in letter case are one label."),
     ] = None
+
+
+def words_for(option: str) -> tuple[str, ...]:
+    """The values of an option that takes one of a few words, in the order in which they are offered."""
+    return get_args(get_args(get_type_hints(TableOptions)[option])[0])

@@ -64,7 +64,7 @@ def _could_be_days(ticks: Integers, months: Integers, numbers: Integers) -> bool
     """`ticks` count the months, if the numbers are years."""
     if numbers.min() == 0 or numbers.max() > 31:
         return False
-    if (numbers == 1).all() or np.isin(np.diff(np.sort(ticks)), (1, 3)).mean() < 0.75:
+    if (numbers == 1).all() or (np.diff(np.sort(ticks)) <= 3).mean() < 0.75:
         return True
     # Twenty years of months are as many labels as most days of a year, and only their order tells.
     fill_the_days = 2 * len(ticks) > np.ptp(31 * months + numbers)

@@ -69,7 +69,7 @@ class _Reading:
             roles = self._choose_roles(table, decisions.guessed["modes"], decisions.guessed["value"])
         if (rounded := with_rounded_times(table, roles, decisions)) is not table:
             table = self.table = rounded
-            roles = self._choose_roles(table, decisions.given.modes, decisions.guessed["value"])
+            roles = self._choose_roles(table, decisions.given.modes, decisions.given.value)
         self._note_other_columns(table, roles)
         observations = yield from between(0.65, 1.0, assembling(table, roles, options.missing, decisions))
         return described(without_impossible_days(observations, decisions), table)

@@ -15,10 +15,9 @@ import pyarrow.csv
 
 from tcgui.errors import InputError
 from tcgui.files.tables.cells import Cells, joined, listed_texts, may_hold
-from tcgui.files.tables.numbers import is_numeric
+from tcgui.files.tables.numbers import is_missing, is_numeric
 from tcgui.files.tables.text import as_string, is_ascii
 from tcgui.files.tables.threads import each_of
-from tcgui.files.tables.tidying import is_remark
 from tcgui.progress import check_cancelled
 
 PIECE_SIZE = 1 << 21
@@ -88,32 +87,25 @@ class Splitter:
         rows, lines, short = [], [], []
         # A quote that is still open at the end swallows the extra line.
         text = chain(io.StringIO(as_string(piece, first, self.source), None), ["\n"])
-        for line, row in records(text, self.delimiter, first, self.source):
-            check_cancelled()
+        *finished, (end, unfinished) = records(text, self.delimiter, first, self.source)
+        for line, row in finished:
             fields = self._checked(row, line) if len(row) > self.width or "\n" in "".join(row) else row
             if len(fields) < self.width:
                 short.append(line)
             rows.append(fields + [""] * (self.width - len(fields)))
             lines.append(line)
-        unfinished = b"".join(piece.splitlines(keepends=True)[line - first :]) if row else b""
-        columns = self._coded(pa.array(cells[:-1], pa.string()) for cells in zip(*rows, strict=True))
-        return Records(columns, lines[:-1], line, tuple(n for n in short if n < line), unfinished)
+        rest = b"".join(piece.splitlines(keepends=True)[end - first :]) if unfinished else b""
+        columns = self._coded(pa.array(cells, pa.string()) for cells in zip(*rows, strict=True))
+        return Records(columns, lines, end, tuple(short), rest)
 
     def _checked(self, row: list[str], line: int) -> list[str]:
         """The fields of a record that has too many, or lies on several lines."""
-        text = self.delimiter.join(row)
-        first, *others = (part.split(self.delimiter) for part in text.split("\n"))
-        if (
-            others
-            and any(map(is_numeric, first))
-            and all(len(each) == self.width for each in (first, *others))
-        ):
-            span = f"lines {line} to {line + len(others)} of {self.source}"
+        lines = self.delimiter.join(row).split("\n")
+        if _are_rows([each.split(self.delimiter) for each in lines if each.strip()], self.width):
+            span = f"lines {line} to {line + len(lines) - 1} of {self.source}"
             raise InputError(f"A stray quote joins {span}, which look like rows of their own. Remove it.")
         if not any(cell.strip() for cell in row[self.width :]):
             return row[: self.width]
-        if is_remark(row):
-            return [text]
         problem = f"There are {len(row)} fields on line {line} of {self.source}, not {self.width}."
         raise InputError(f"{problem} Put a field that holds the delimiter in double quotes.")
 
@@ -139,6 +131,7 @@ def records(lines: Iterable[str], delimiter: str, first: int, source: str) -> It
     line = first
     try:
         for record in reader:
+            check_cancelled()
             yield line, record
             line = first + reader.line_num
     except csv.Error:
@@ -161,6 +154,14 @@ def pieces(blocks: Iterable[bytes], width: int) -> Iterator[bytes]:
             held, length = [block[end:]], len(block) - end
     if length:
         yield b"".join(held)
+
+
+def _are_rows(lines: list[list[str]], width: int) -> bool:
+    """The lines of one record are as wide as rows, and have a column of numbers in common."""
+    if len(lines) < 2 or any(len(cells) != width for cells in lines):
+        return False
+    columns = ([cell.strip() for cell in cells] for cells in zip(*lines, strict=True))
+    return any(any(cells) and all(is_numeric(c) or is_missing(c) for c in cells) for cells in columns)
 
 
 def _repeats(cells: Cells) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tcgui.errors import InputError
 from tcgui.files.tables.column import Column, loosely, words_of
-from tcgui.files.tables.dates import is_date
+from tcgui.files.tables.dates import is_date, time_of_day
 from tcgui.files.tables.keys import NEARLY, KeySearch, depends
 from tcgui.files.tables.numbers import plain_numbers
 from tcgui.files.tables.profile import (
@@ -113,7 +113,7 @@ def _guessed_modes(
     unique = [
         c
         for c in labels
-        if c not in sources and not is_date(c.text(0)) and search.count([*sources, c]) == rows
+        if c not in sources and not _is_time(c.text(0)) and search.count([*sources, c]) == rows
     ]
     # A flag or a remark after the values would tell a few repeated rows apart, and hide them.
     before = [
@@ -156,6 +156,10 @@ def _guessed_modes(
     ):
         return key
     return [*sources, (unique or counters)[0]]
+
+
+def _is_time(text: str) -> bool:
+    return is_date(text) or time_of_day(text) is not None
 
 
 def _labels_rows(column: Column) -> bool:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import operator
-import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -15,14 +13,10 @@ from tcgui.data.cells import Flags
 from tcgui.errors import InputError
 from tcgui.files.tables.column import Column, distinct_names
 from tcgui.files.tables.decisions import Decisions
+from tcgui.files.tables.footnotes import end_of_data
 from tcgui.files.tables.labels import usual_name
-from tcgui.files.tables.numbers import is_numeric
 from tcgui.files.tables.table import Table
 from tcgui.files.tables.totals import summary_rows
-
-_FOOTNOTE = re.compile(r"(?i)```|[#*©\x1a]|(sources?|notes?|generated|exported|copyright)\b|\(\d+ rows")
-_CAPTIONED = re.compile(r"(?i)(sources?|notes?) ?:|©")
-_MOST_FOOTNOTES = 30
 
 
 def tidied(table: Table, decisions: Decisions, caption: str = "") -> Table:
@@ -34,7 +28,7 @@ def tidied(table: Table, decisions: Decisions, caption: str = "") -> Table:
     table = _without_blank_rows_and_headers(table, caption, decisions)
     if len(table) == 0:
         raise InputError(f"{table.sources[0]} has column names but no rows.")
-    end = _end_of_data(table)
+    end = end_of_data(table)
     if end < len(table):
         decisions.note(f"Left out as notes below the table: {table.place(np.arange(end, len(table)))}.")
         table = table.keeping(np.arange(len(table)) < end)
@@ -83,30 +77,3 @@ def _rows_of(table: Table, texts: list[str]) -> Flags:
         if not found.any():
             break
     return np.asarray(found)
-
-
-def is_remark(cells: Sequence[str]) -> bool:
-    """A note that its own commas have cut into several cells."""
-    is_sentence = len(cells[0].split()) > 2 and not any(is_numeric(cell.strip()) for cell in cells[1:])
-    return is_sentence or bool(_CAPTIONED.match(cells[0]))
-
-
-def _end_of_data(table: Table) -> int:
-    """Notes have one cell, and come after a blank line or begin as notes do."""
-    end = len(table)
-    columns = [table.columns[0], *(column for column in table.columns[1:] if not column.is_mode)]
-    for row in range(len(table) - 1, max(0, len(table) - _MOST_FOOTNOTES), -1):
-        is_cut = any(column.text(row) for column in columns[1:])
-        if len(table.columns) < 2 or (is_cut and not _is_remark(columns, row)):
-            break
-        if table.lines[row] > table.lines[row - 1] + 1 or _FOOTNOTE.match(table.columns[0].text(row)):
-            end = row
-    return end
-
-
-def _is_remark(columns: list[Column], row: int) -> bool:
-    """With words such as `n/a` for its values, or a caption like those above it, a row is data."""
-    first, start = columns[0].text(row), columns[0].text(0)
-    if _CAPTIONED.match(first):
-        return not _CAPTIONED.match(start)
-    return len(first.split()) > 2 and not columns[-1].text(row) and is_remark([c.text(row) for c in columns])

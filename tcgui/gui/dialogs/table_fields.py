@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tcgui.files.tables.options import TableOptions
+from tcgui.files.tables.options import TableOptions, words_for
 from tcgui.files.tables.preview import Role, TablePreview
 from tcgui.gui.fields import Ticks, whole_number
 from tcgui.gui.theme import theme
@@ -119,7 +119,7 @@ class OptionsForm(QWidget):
         for field in record.fields:
             if field.name not in ("modes", "value"):
                 assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
-                widget = getattr(self, field.name, None) or self._choice_of_words(field.name, field.type.type)
+                widget = getattr(self, field.name, None) or self._choice_of_words(field.name)
                 caption = _CAPTIONS.get(field.name, field.name.replace("_", " ").capitalize())
                 self.form.add(caption, widget, field.type.extra_json_schema["description"])
 
@@ -136,11 +136,9 @@ class OptionsForm(QWidget):
         self.form.setRowVisible(self.sheets, len(preview.sheets) > 1)
         self.form.setRowVisible(self.header_mode, len(options.value or ()) > 1)
 
-    def _choice_of_words(self, name: str, kind: inspect.Type) -> Choice:
-        assert isinstance(kind, inspect.UnionType)
-        words = [word for each in kind.types if isinstance(each, inspect.LiteralType) for word in each.values]
+    def _choice_of_words(self, name: str) -> Choice:
         box = self.words[name] = choice(
-            [("–", None), *((str(word).replace("-", " "), word) for word in words)]
+            [("–", None), *((word.replace("-", " "), word) for word in words_for(name))]
         )
         box.activated.connect(lambda: self.chosen.emit({name: box.value}))
         return box

@@ -46,7 +46,7 @@ class StatusBar(QStatusBar):
         step = "cancelling…" if job.cancelling else job.progress and job.progress.message
         others = len(self._jobs.running) - 1
         self.message.setText(
-            (f"{job.title} — {step}" if step else f"{job.title}…")
+            (f"{job.title} — {step}" if step and step != job.title else f"{job.title}…")
             + (f" (and {others} more)" if others else "")
         )
         fraction = None if job.progress is None else job.progress.fraction

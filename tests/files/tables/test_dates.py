@@ -172,6 +172,7 @@ def test_months_as_a_spreadsheet_saves_them_head_a_wide_table(read):
         ["Jan 15", "Feb 15", "Mar 15"],
         ["Apr-28", "May-28", "Jun-28", "Jul-26"],
         list(pd.date_range("2023-01-01", "2023-12-31").strftime("%b-%d")),
+        list(pd.date_range("2023-01-02", "2023-12-31", freq="7D").strftime("%b-%d")),
         ["OUT-01-01", "OUT-01-02", "OUT-02-01"],
         ["Set 2001", "Set 2002", "Set 2004"],
         ["Marco", "Julio", "Jan", "April"],
@@ -191,9 +192,25 @@ def test_labels_can_be_declared_no_dates(read, typed):
 
 @pytest.mark.parametrize("spelling", ["%b-%y", "%d-%b-%y"])
 @pytest.mark.parametrize(
-    ("first", "last"), [(1949, 1960), (1960, 1979), (1990, 2024), (2023, 2024), (2024, 2050)]
+    ("first", "last"),
+    [
+        (1949, 1960),
+        (1960, 1979),
+        (1990, 2024),
+        (2023, 2024),
+        (2025, 2060),
+        (1930, 1975),
+        (1928, 2020),
+        (1950, 2040),
+    ],
 )
 def test_years_of_two_digits_make_one_stretch_in_any_order(read, spelling, first, last):
     months = pd.date_range(f"{first}-01", f"{last}-12", freq="MS")
     found = read(table(sorted(months.strftime(spelling))))
     np.testing.assert_array_equal(found.axes[1].labels, months.to_numpy())
+
+
+def test_years_of_two_digits_that_lie_far_apart_are_announced(read, notes):
+    content = table(["15/06/65", "15/06/68", "15/06/20"])
+    assert [text[:4] for text in read(content).axes[1].texts] == ["1965", "1968", "2020"]
+    assert "read as 1965 to 2020" in notes(content)

@@ -52,6 +52,9 @@ AS_SAVED = {
     "a footnote with a comma": CLEAN + "\nSource: a survey, 2024\n",
     "a footnote with a comma for each column": CLEAN + "Source: a survey, Oslo, 2024\n",
     "a footnote with many commas": CLEAN + "\nAll figures are provisional, rounded, weighed, and old\n",
+    "a footnote that ends like a row": CLEAN + "Generated on Monday, January 8, 2024\n",
+    "several footnotes": CLEAN + "* provisional, subject to revision\n(1) tea, dried\nSource: a survey\n",
+    "a sentence below": CLEAN + "Values for Oslo, Bern, and Rome are estimates\n",
     "header again": CLEAN.replace("Oslo,tea", HEADER + "\nOslo,tea"),
     "no header": BODY,
     "row names from R": HEADER + "\n" + "".join(f"{n + 1},{row}\n" for n, row in enumerate(BODY.split())),
@@ -145,6 +148,7 @@ def test_line_numbers_count_titles_blank_lines_and_breaks_in_fields(read, any_pi
         (CLEAN.replace("1234.5", "1,234.5"), "4 fields on line 2"),
         (CLEAN.replace("-2.25", '"-2.25'), "line 3 .* a quote is open"),
         (CLEAN.replace("rice,-", '"rice,-').replace("rice,8", '5" pipe,8'), "joins lines 3 to 5"),
+        ('a,b,v,remark\nx,p,NA,"wet\n\nx,q,1,ok\ny,p,2,5"\ny,q,3,ok\n', "joins lines 2 to 5"),
         (HEADER, "no rows"),
         ("\n\n \n", "no table"),
         ("just some words\nand some more\n", "holds numbers"),
@@ -157,6 +161,16 @@ def test_line_numbers_count_titles_blank_lines_and_breaks_in_fields(read, any_pi
 def test_damage_is_named(read, content, message, any_piece_size):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("row", ["Source: land use,tea,5", "\nPapua New Guinea, tea, 5", "\n#1 in all, a,5"])
+def test_a_last_row_that_reads_a_little_like_a_note_is_data(read, row, any_piece_size):
+    assert len(read(CLEAN + row, modes=["city", "kind"])) == 5
+
+
+def test_an_address_may_have_a_line_with_as_many_commas_as_a_row(read):
+    rows = (f'{year},4.5,"{n} Oak St\nSpringfield, IL, 62704"\n' for n in (1, 2) for year in (2020, 2021))
+    assert read("year,value,address\n" + "".join(rows)).shape == (2, 2)
 
 
 def test_blanks_left_off_the_ends_of_rows_are_missing(read, notes):

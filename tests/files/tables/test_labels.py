@@ -73,7 +73,9 @@ def test_unix_times_can_be_folded(read, scale):
     assert found.shape == (2, 24) and found.axes[0].label(0) == "2024-01-01"
 
 
-@pytest.mark.parametrize(("listed", "order"), [("bc abc", "abc"), ("cb cab", "cba"), ("b a c", "bac")])
+@pytest.mark.parametrize(
+    ("listed", "order"), [("bc abc", "abc"), ("cb cab", "cba"), ("b a c", "bac"), ("bC abC", "abC")]
+)
 def test_a_hole_in_the_first_rows_of_a_sorted_file_does_not_reorder_its_labels(read, by_label, listed, order):
     cells = {(f"s{n}", kind): n + ord(kind) / 2 for n, kinds in enumerate(listed.split()) for kind in kinds}
     rows = "".join(f"{site},{kind},{value}\n" for (site, kind), value in cells.items())

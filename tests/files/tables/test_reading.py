@@ -37,3 +37,8 @@ def test_any_cells_give_finite_values_or_a_message(tmp_path_factory, rows):
     path.write_text("\n".join(map(",".join, rows)))
     with suppress(InputError):
         assert np.isfinite(tcgui.read(path, repeated="mean", text_values="missing").values).all()
+
+
+def test_python_is_told_of_rows_that_are_left_out(read, caplog):
+    read("site,p,q\na,1,2\nb,3,5\nTotal,4,7\n")
+    assert caplog.messages == ["Left out as a row of totals: line 4 of table.csv."]
