@@ -68,13 +68,13 @@ def _settling(error: AmbiguousInputError) -> str:
     from tcgui.cli.reading_flags import flag_of
 
     flag = flag_of(error.option)
+    if error.option == "encoding":
+        readings = (f"{name} ({reading})" for reading, name in error.choices.items())
+        return f"Settle it with {flag} {' | '.join(readings)}"
     values = [value if isinstance(value, tuple) else (value,) for value in error.choices.values()]
     if error.option == "modes":
         values = [(",".join(value),) for value in values]
     answers = [shlex.join(map(str, value)) for value in values]
-    if error.option == "encoding":
-        readings = (f"{name} ({reading})" for reading, name in error.choices.items())
-        return f"Settle it with {flag} {' | '.join(readings)}"
     listed = " | ".join(answers[:_MOST_CHOICES] + ["..."] * (len(answers) > _MOST_CHOICES))
     return f"Settle it with {flag} {listed}".strip()
 

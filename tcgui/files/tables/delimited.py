@@ -35,14 +35,6 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 
 
 def reading_text(path: Path, decisions: Decisions) -> Task[Table]:
-    try:
-        return (yield from _reading(path, decisions))
-    except UnicodeError:
-        problem = f"{path.name} is damaged, or is not all in {decisions.options.encoding}."
-        raise InputError(f"{problem} The option 'encoding' names another.") from None
-
-
-def _reading(path: Path, decisions: Decisions) -> Task[Table]:
     size, purpose = path.stat().st_size, f"Reading {path.name}"
     require_memory(3 * size, purpose)
     with path.open("rb") as stored:

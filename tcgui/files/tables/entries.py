@@ -9,14 +9,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tcgui.data.axis import Axis
-from tcgui.data.cells import Floats, Indices, Integers, Shape, cell_keys, sorted_keys, unravel
+from tcgui.data.axis import Axis, index_text
+from tcgui.data.cells import Floats, Indices, Integers, Shape, are_in_order, cell_keys, sorted_keys, unravel
 from tcgui.data.clock import HOUR, UTC_OFFSET, clock_note, when_clocks_change
 from tcgui.data.repeats import combined, repeat_question
 from tcgui.errors import InputError
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.table import Table
-from tcgui.files.tables.threads import all_row_keys, each_of, gathered, in_runs, row_keys, runs_of
+from tcgui.files.tables.threads import all_row_keys, each_of, gathered, in_runs, row_cells, row_keys, runs_of
 from tcgui.wording import counted
 
 _WELL_FILLED = 2
@@ -67,8 +67,7 @@ def entries_of(
 
 def _are_in_order(columns: list[Integers], shape: Shape) -> bool:
     def rises(rows: slice) -> bool:
-        keys = row_keys(columns, shape, slice(rows.start, rows.stop + 1))
-        return bool((keys[1:] > keys[:-1]).all())
+        return are_in_order(row_cells(columns, slice(rows.start, rows.stop + 1)), shape)
 
     return rises(slice(0, 1000)) and all(in_runs(rises, len(columns[0])))
 
@@ -106,7 +105,8 @@ def _listed(
     ends = list(accumulate(counts or _counts(grid), initial=0))
     is_full, kind = ends[-1] == grid.size, np.int32 if len(grid) < 2**31 else np.int64
     indices = np.empty((ends[-1], modes + (header is not None)), np.int32)
-    values = (grid if is_full else np.empty(ends[-1]) if spare is None else spare).ravel()[: ends[-1]]
+    ready = grid if is_full else spare
+    values = np.empty(ends[-1]) if ready is None else ready.ravel()[: ends[-1]]
 
     def write(run: tuple[slice, tuple[int, int]]) -> None:
         rows, out = np.arange(run[0].start, run[0].stop, dtype=kind), slice(*run[1])
@@ -153,7 +153,7 @@ def _without_repeats(
 
 
 def _cell(axes: list[Axis], cell: Integers) -> str:
-    return ", ".join(f"{axis.name} {axis.label(index)}" for axis, index in zip(axes, cell, strict=True))
+    return ", ".join(index_text(axis, index) for axis, index in zip(axes, cell, strict=True))
 
 
 def _repeated_hours(axis: Axis, indices: Indices) -> list[str]:

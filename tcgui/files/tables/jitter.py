@@ -77,7 +77,9 @@ def _timing(roles: Roles, decisions: Decisions) -> _Timing | None:
 
 def _ask_if_near_steps(table: Table, roles: Roles, timing: _Timing, decisions: Decisions) -> None:
     given, timed = decisions.given, timing.clock or timing.dates
-    cells = distinct_count([mode.coded for mode in roles.modes]) if (steps := [*_near_steps(timing)]) else 0
+    if not (steps := list(_near_steps(timing))):
+        return
+    cells = distinct_count([mode.coded for mode in roles.modes])
     for step, example in steps:
         if not (rounded := _rounded(table, timing, step, decisions)):
             return

@@ -61,7 +61,7 @@ def depends(entries: Integers, on: Integers) -> bool:
     def agree(rows: slice) -> bool:
         return bool((held.take(on[rows]) == entries[rows]).all())
 
-    for length in (min(len(on), _ROWS_TRIED), len(on)):
+    for length in sorted({min(len(on), _ROWS_TRIED), len(on)}):
         in_runs(hold, length)
         if not all(in_runs(agree, length)):
             return False

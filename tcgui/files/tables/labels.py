@@ -21,7 +21,7 @@ from tcgui.files.tables.dates import is_date, stamps, time_of_day
 from tcgui.files.tables.decisions import Decisions
 from tcgui.files.tables.numbers import Mark, number
 from tcgui.files.tables.periods import period, short_months, with_period_gaps
-from tcgui.files.tables.profile import IDENTIFIER_WORDS
+from tcgui.files.tables.profile import names_identifiers
 from tcgui.files.tables.time_words import are_months, month_number
 from tcgui.files.tables.timeline import time_axis, with_gaps
 
@@ -46,22 +46,19 @@ def axis_of(
 def _sorted_axis(
     name: str, texts: Sequence[str], mark: Mark, quote: Callable[[int], str], decisions: Decisions
 ) -> tuple[Axis, Integers]:
-    words = words_of(name)
-    is_ordered = not (words and words[-1] in IDENTIFIER_WORDS)
-    if decisions.given.date_order != "not-dates":
-        texts = spelled_as_dates(name, texts, mark, decisions)
-        if found := stamps(texts, quote, decisions):
-            return time_axis(name, found, decisions)
+    texts = spelled_as_dates(name, texts, mark, decisions)
+    if found := stamps(texts, quote, decisions):
+        return time_axis(name, found, decisions)
     labels = typed_labels(texts, mark)
     ranks = labels if labels.dtype.kind != "U" else _ranks(texts, mark)
     if ranks is None:
         return Axis(name, len(labels), labels), np.arange(len(labels))
     order = np.argsort(ranks, kind="stable")
-    axis = Axis(name, len(labels), labels[order], is_ordered)
+    axis = Axis(name, len(labels), labels[order], ordered=not names_identifiers(name))
     positions: Integers = np.arange(len(labels))
-    if words == ["year"] and labels.dtype.kind == "i":
+    if words_of(name) == ["year"] and labels.dtype.kind == "i":
         axis, positions = with_gaps(axis, decisions)
-    elif is_ordered and period(texts[0]):
+    elif axis.ordered and period(texts[0]):
         axis, positions = with_period_gaps(axis, decisions)
     places = np.empty_like(positions)
     places[order] = positions
@@ -70,6 +67,8 @@ def _sorted_axis(
 
 def spelled_as_dates(name: str, texts: Sequence[str], mark: Mark, decisions: Decisions) -> Sequence[str]:
     """Some labels are dates only by the name of their column, or taken together."""
+    if decisions.given.date_order == "not-dates":
+        return texts
     words = words_of(name)
     if {"date", "datum", "datetime", "timestamp"} & set(words) or (
         words == ["time"] and _are_day_fractions(texts)
@@ -78,8 +77,7 @@ def spelled_as_dates(name: str, texts: Sequence[str], mark: Mark, decisions: Dec
     is_timed = decisions.given.fold or decisions.given.time_step not in (None, "exact")
     if is_timed and {"time", "timestamp", "datetime", "epoch", "ts"} & set(words):
         texts = _unix_times(name, texts, decisions)
-    is_identifier = bool(words) and words[-1] in IDENTIFIER_WORDS
-    if not (decisions.is_export or is_identifier) and (months := short_months(texts)):
+    if not (decisions.is_export or names_identifiers(name)) and (months := short_months(texts)):
         decisions.note(f"The labels of {name!r} are read as months, such as {texts[0]!r} as {months[0]}.")
         return months
     return texts
@@ -113,7 +111,7 @@ def typed_labels(texts: Sequence[str], mark: Mark) -> NDArray[Any]:
 
 def _plain_whole_numbers(texts: Sequence[str]) -> Integers | None:
     """At Arrow's speed, for a mode with very many."""
-    if len(texts) > _MANY and all(map(_WHOLE.fullmatch, texts[:100])):
+    if len(texts) > _MANY and all(map(_WHOLE.fullmatch, texts[:_MANY])):
         with suppress(pa.ArrowInvalid):
             numbers = (cells := pa.array(texts)).cast(pa.int64())
             if as_text(numbers).equals(cells) and pc.max(pc.abs_checked(numbers)).as_py() < 10**18:
@@ -125,7 +123,9 @@ def _ranks(texts: Sequence[str], mark: Mark) -> Floats | None:
     """The order of labels that are all numbers, times of day, periods of a year, months or weekdays."""
     weekdays = {name[:n].lower(): rank for rank, name in enumerate(WEEKDAYS) for n in (3, len(name))}
     readers: list[Callable[[str], float | None]] = [lambda text: number(text, mark), time_of_day, period]
-    readers += [month_number] * bool(month_number(texts[0]) and are_months(texts)) + [weekdays.get]
+    if month_number(texts[0]) and are_months(texts):
+        readers.append(month_number)
+    readers.append(weekdays.get)
     for reader in readers:
         if reader(texts[0].lower()) is not None:
             ranks = np.array([reader(text.lower()) for text in texts], float)

@@ -13,11 +13,11 @@ from tcgui.files.tables.column import Column, cleaned, words_of
 from tcgui.files.tables.dates import is_date
 from tcgui.files.tables.numbers import is_missing, is_numeric, number, plain_numbers
 
-IDENTIFIER_WORDS = frozenset({
+_IDENTIFIER_WORDS = frozenset({
     "id", "code", "zip", "postcode", "donor", "subject", "patient", "participant", "user", "item", "station",
     "sensor", "site", "store", "sample",
 })  # fmt: skip
-_MODE_NAMES = IDENTIFIER_WORDS | {
+_MODE_NAMES = _IDENTIFIER_WORDS | {
     "year", "quarter", "month", "week", "weekday", "day", "hour", "date", "timestamp", "replicate", "i", "j",
     "k", "mode",
 }  # fmt: skip
@@ -52,6 +52,11 @@ def holds_numbers(column: Column) -> bool:
 def is_headed_by_label(column: Column) -> bool:
     """Its name is a number or a date, as in a wide table."""
     return is_numeric(column.name) or is_date(column.name)
+
+
+def names_identifiers(name: str) -> bool:
+    """As `mouse_id` and `station` do, whose labels are in no order."""
+    return not _IDENTIFIER_WORDS.isdisjoint(words_of(name)[-1:])
 
 
 def numbers_are_labels(column: Column) -> bool:

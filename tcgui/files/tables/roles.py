@@ -78,11 +78,12 @@ def label_columns(
             coded = column.coded.respelled([loosely(text) for text in column.coded.texts])
             owners = (mode for mode in modes if any(coded.texts) and depends(coded.codes, mode.coded.codes))
         elif repeating and not is_headed_by_label(column) and not np.isnan(sampled_numbers(column)).any():
+            starts = _starts(column)
             owners = (
                 mode
                 for mode in repeating
                 if (column in leading or (3 * len(mode.coded) <= len(table) and not table.stack))
-                and _numbers_depend(column, mode)
+                and all(depends(start.coded.codes, mode.coded.codes[: len(start)]) for start in starts)
                 and (len(column.coded) > 1 or column in leading)
             )
         else:
@@ -92,10 +93,9 @@ def label_columns(
     return labels
 
 
-def _numbers_depend(column: Column, mode: Column) -> bool:
-    """Coding all of a column of measurements is slow, and its start mostly settles the matter."""
-    starts = (column.start(rows) for rows in (2000, 20_000, 200_000, len(column)))
-    return all(depends(start.coded.codes, mode.coded.codes[: len(start)]) for start in starts)
+def _starts(column: Column) -> list[Column]:
+    """Ever more of its rows. Coding all of a column of measurements is slow, and a start often suffices."""
+    return [*(column.start(rows) for rows in (2000, 20_000, 200_000) if rows < len(column)), column]
 
 
 def _names_things(column: Column, table: Table) -> bool:

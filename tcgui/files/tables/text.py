@@ -43,9 +43,9 @@ def utf8_blocks(file: IO[bytes], size: int, source: str, decisions: Decisions) -
             yield block
         else:
             decoder = decoder or codecs.getincrementaldecoder(_CODECS.get(encoding, encoding))()
-            yield decoder.decode(block).encode()
+            yield _recoded(decoder, block, source, decisions)
     if decoder:
-        yield decoder.decode(b"", final=True).encode()
+        yield _recoded(decoder, b"", source, decisions)
 
 
 def as_string(text: bytes, first_line: int, source: str) -> str:
@@ -64,6 +64,15 @@ def is_ascii(block: bytes) -> bool:
 def unreadable(source: str) -> InputError:
     problem = f"{source} is damaged, or is in no format or encoding that tcgui recognises."
     return InputError(f"{problem} If it is text, give the option 'encoding'.")
+
+
+def _recoded(decoder: codecs.IncrementalDecoder, block: bytes, source: str, decisions: Decisions) -> bytes:
+    """An empty block is the end."""
+    try:
+        return decoder.decode(block, final=not block).encode()
+    except UnicodeError:
+        problem = f"{source} is damaged, or is not all in {decisions.options.encoding}."
+        raise InputError(f"{problem} The option 'encoding' names another.") from None
 
 
 def _encoding_of(block: bytes, source: str, decisions: Decisions) -> Encoding:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import DTypeLike, NDArray
 
-from tcgui.data.cells import Integers, Shape, cell_keys
+from tcgui.data.cells import Indices, Integers, Shape, cell_keys
 from tcgui.files.tables.cells import Cells, chunks_of
 from tcgui.progress import check_cancelled, spans
 
@@ -53,9 +53,9 @@ def in_runs(work: Callable[[slice], T], rows: int, width: int = 1) -> list[T]:
     return each_of(work, runs_of(rows, width))
 
 
-def gathered(array: NDArray[Any], places: Integers, out: NDArray[Any] | None = None) -> NDArray[Any]:
+def gathered(array: NDArray[Any], places: Integers) -> NDArray[Any]:
     """`array[places]`, for places that are known to lie inside it."""
-    found = np.empty((len(places), *array.shape[1:]), array.dtype) if out is None else out
+    found = np.empty((len(places), *array.shape[1:]), array.dtype)
     in_runs(lambda rows: array.take(places[rows], 0, found[rows], "clip"), len(places))
     return found
 
@@ -74,9 +74,13 @@ def decoded(cells: Cells, entries: NDArray[Any], out: NDArray[Any] | None = None
     return found
 
 
+def row_cells(columns: Sequence[Integers], rows: slice) -> Indices:
+    """The cells that these rows of the columns name."""
+    return np.stack([column[rows] for column in columns]).T
+
+
 def row_keys(columns: Sequence[Integers], shape: Shape, rows: slice) -> NDArray[Any]:
-    """The keys of the cells that these rows of the columns name."""
-    return cell_keys(np.stack([column[rows] for column in columns]).T, shape)
+    return cell_keys(row_cells(columns, rows), shape)
 
 
 def all_row_keys(columns: Sequence[Integers], shape: Shape, kind: DTypeLike | None = None) -> NDArray[Any]:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import operator
 from dataclasses import replace
-from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -71,9 +69,10 @@ def _is_empty(column: Column) -> bool:
 
 def _rows_of(table: Table, texts: list[str]) -> Flags:
     """The rows that hold exactly these texts."""
-    pairs = sorted(zip(table.columns, texts, strict=True), key=lambda pair: not pair[0].is_coded)
-    held = accumulate((column.holds(text) for column, text in pairs), operator.and_)
-    for found in held:
+    first, *others = sorted(zip(table.columns, texts, strict=True), key=lambda pair: not pair[0].is_coded)
+    found = first[0].holds(first[1])
+    for column, text in others:
         if not found.any():
             break
-    return np.asarray(found)
+        found = found & column.holds(text)
+    return found

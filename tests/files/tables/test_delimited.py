@@ -149,6 +149,7 @@ def test_line_numbers_count_titles_blank_lines_and_breaks_in_fields(read, any_pi
         (CLEAN.replace("-2.25", '"-2.25'), "line 3 .* a quote is open"),
         (CLEAN.replace("rice,-", '"rice,-').replace("rice,8", '5" pipe,8'), "joins lines 3 to 5"),
         ('a,b,v,remark\nx,p,NA,"wet\n\nx,q,1,ok\ny,p,2,5"\ny,q,3,ok\n', "joins lines 2 to 5"),
+        (CLEAN.encode("utf-16") + b"\0\xd8", "damaged"),
         (HEADER, "no rows"),
         ("\n\n \n", "no table"),
         ("just some words\nand some more\n", "holds numbers"),
