@@ -24,14 +24,12 @@ from tcgui.data.naming import indices_of
 from tcgui.data.observations import Observations, as_observations
 from tcgui.diagnostics.conditioning import SINGULAR, condition_numbers
 from tcgui.diagnostics.determinacy.fixedness import Determinacy, Motion
-from tcgui.diagnostics.pattern.report import pattern_findings
+from tcgui.diagnostics.pattern.report import value_findings
 from tcgui.engine.model import CPModel
 from tcgui.engine.parallel import one_blas_thread
 from tcgui.engine.problem import Problem
 from tcgui.errors import InputError
 from tcgui.progress import Progress, Task, finish
-
-_ABOUT_VALUES = {"missing-code", "outlying-values"}
 
 
 def apply(result: Result, data: object, mode: int | str) -> Result:
@@ -62,7 +60,9 @@ def _applying(result: Result, observations: Observations, mode: int) -> Task[Res
     splits = held_out_splits(observations, settings.seed)
     transform = _carried_over(result.transform, rows, splits[0].training if splits else observations)
     folds = [FittedSplit(split, transform) for split in splits]
-    attempts = [Attempt(fold, finish(fitter.descending(fold.problem, start, ridge)).model) for fold in folds]
+    attempts = [
+        Attempt.of(fold, finish(fitter.descending(fold.problem, start, ridge)).model) for fold in folds
+    ]
     assessment = assess(attempts, settings)
     fitted = transform.applied(observations)
     problem = Problem.of(fitted)
@@ -82,10 +82,7 @@ def _applying(result: Result, observations: Observations, mode: int) -> Task[Res
         fixed_modes=fixed,
     )
     fills = plain_fills(assessment, observations, problem, fit.model)
-    findings = (
-        *(finding for finding in pattern_findings(observations) if finding.name in _ABOUT_VALUES),
-        *validation_findings(fills.validation),
-    )
+    findings = (*value_findings(observations), *validation_findings(fills.validation))
     units = Units.of(observations)
     return Result(
         observations, settings, fit, transform, units, None, conditions, verdict, fills, None, findings

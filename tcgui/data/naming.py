@@ -55,8 +55,12 @@ def named(axis: Axis, indices: Sequence[int] | Integers) -> str:
     if len(shown) < len(indices):
         labels.append(f"{len(indices) - len(shown):,} more")
     listed = " and ".join(filter(None, (", ".join(labels[:-1]), labels[-1])))
+    return after_name(axis.name, listed)
+
+
+def after_name(mode: str, labels: str) -> str:
     # "mode 2 7" would not read.
-    return f"{axis.name}{' =' if axis.name[-1:].isdigit() else ''} {listed}"
+    return f"{mode}{' =' if mode[-1:].isdigit() else ''} {labels}"
 
 
 def _as_values(texts: NDArray[np.str_], dtype: np.dtype[Any]) -> NDArray[Any]:

@@ -56,7 +56,7 @@ def rehearsing(
         return (yield from _at_rank(folds, settings, settings.rank, ridge, executor))
     path = SearchPath(folds, fitter.roughly(3e-3, 10), ridge, executor)
     chosen = yield from between(0.3, 1, path.searching(_RANKS, 2))
-    attempts = [Attempt(fold, model) for fold, model in zip(folds, chosen.models, strict=True)]
+    attempts = [Attempt.of(fold, model) for fold, model in zip(folds, chosen.models, strict=True)]
     (rank, ridge), assessment = (chosen.point.rank, chosen.point.ridge), assess(attempts, settings)
     kept = attempts if assessment else ()
     return Rehearsal(folds[0].transform, rank, ridge, path.record(chosen), chosen.models[0], assessment, kept)
@@ -87,7 +87,7 @@ def _at_rank(
         for fold, own in zip(folds, starts, strict=True)
     ]
     models = yield from between(0.6, 1, running_together(jobs, executor))
-    attempts = [Attempt(fold, model) for fold, model in zip(folds, models, strict=True)]
+    attempts = [Attempt.of(fold, model) for fold, model in zip(folds, models, strict=True)]
     return Rehearsal(folds[0].transform, rank, ridge, search, models[0], assess(attempts, settings))
 
 

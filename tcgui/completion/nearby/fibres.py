@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tcgui.data.cells import Flags, Indices, Integers, Shape, cell_keys, find_keys
+from tcgui.data.cells import Flags, Indices, Integers, Shape, cell_keys, find_keys, sorted_keys
 from tcgui.progress import checked_spans
 
 _CELLS_AT_ONCE = 1 << 17
@@ -36,7 +36,7 @@ class Fibres:
     @cached_property
     def order(self) -> Integers:
         """The entry at each of `places`."""
-        return np.argsort(self._places(self._indices), kind="stable")
+        return sorted_keys(self._places(self._indices))[1]
 
     @cached_property
     def origins(self) -> Integers:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -29,15 +28,16 @@ class Attempt:
 
     fitted: FittedSplit
     model: CPModel
+    surroundings: Surroundings
     refinement: Refinement | None = None
 
-    @cached_property
-    def _surroundings(self) -> Surroundings:
-        return Surroundings.of(self.fitted.split.training, self.fitted.problem, self.model)
+    @classmethod
+    def of(cls, fitted: FittedSplit, model: CPModel) -> Attempt:
+        return cls(fitted, model, Surroundings.of(fitted.split.training, fitted.problem, model))
 
     def estimates(self, held: Held) -> Estimates:
         training = self.fitted.split.training
-        return Estimates.of(held.cells, held.depth, training, self.model, self._surroundings, self.refinement)
+        return Estimates.of(held.cells, held.depth, training, self.model, self.surroundings, self.refinement)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from tcgui.data.edits.base import BaseEdit
 from tcgui.data.folding import fold
 from tcgui.data.layout import Calendar, RepeatRule
 from tcgui.data.moving import taken, transposed
-from tcgui.data.naming import labels_of, listing
+from tcgui.data.naming import after_name, labels_of, listing
 from tcgui.data.observations import Observations
 from tcgui.errors import InputError
 
@@ -156,8 +156,7 @@ class DropIndices(BaseEdit, frozen=True):
     @property
     def description(self) -> str:
         why = ", which the file leaves out" if self.origin == "file-exclusions" else ""
-        mode = f"{self.mode} =" if self.mode[-1:].isdigit() else self.mode
-        return f"Drop {mode} {listing(self.labels)}{why}"
+        return f"Drop {after_name(self.mode, listing(self.labels))}{why}"
 
 
 def _with_axis(observations: Observations, mode: str, **changes: Any) -> Observations:

@@ -49,8 +49,7 @@ def inspecting(observations: Observations) -> Task[PatternReport]:
     yield Progress("Looking for disconnected blocks", 0.5)
     blocks = blocks_of(observations)
     yield Progress("Looking for missing-data codes", 0.8)
-    codes = tuple(missing_code_findings(observations)) if len(observations) else ()
-    outliers = outlier_findings(observations, [finding.missing_code for finding in codes])
+    of_values = value_findings(observations)
     return PatternReport(
         observed=len(observations),
         excluded=observations.size - applicable_count(observations),
@@ -58,12 +57,18 @@ def inspecting(observations: Observations) -> Task[PatternReport]:
         coverage=shares,
         blocks=blocks,
         supported_rank=supported_rank(observations),
-        findings=warnings_first((*codes, *outliers, *sampling_findings(observations, shares, holes, blocks))),
+        findings=warnings_first((*of_values, *sampling_findings(observations, shares, holes, blocks))),
     )
 
 
 def pattern_findings(observations: Observations) -> tuple[Finding, ...]:
     return finish(inspecting(observations)).findings
+
+
+def value_findings(observations: Observations) -> tuple[Finding, ...]:
+    """Suspected codes for missing, and outlying values."""
+    codes = tuple(missing_code_findings(observations)) if len(observations) else ()
+    return (*codes, *outlier_findings(observations, [finding.missing_code for finding in codes]))
 
 
 def thin_slices(observations: Observations) -> tuple[Flags, ...]:

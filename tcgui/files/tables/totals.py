@@ -101,7 +101,8 @@ def _sums_up(table: Table, row: int, others: slice) -> bool:
         text, beside = column.text(row), column.text(row - 1 if row else 1)
         if not text and not is_missing(beside) and not is_numeric(beside):
             return True
-        readings = [(number(text, mark), plain_numbers(column.cells[others], mark)) for mark in _MARKS]
-        if usable := [(stated, parts) for stated, parts in readings if stated and parts is not None]:
+        totals = {mark: stated for mark in _MARKS if (stated := number(text, mark))}
+        readings = [(stated, plain_numbers(column.cells[others], mark)) for mark, stated in totals.items()]
+        if usable := [(stated, parts) for stated, parts in readings if parts is not None]:
             agreeing.append(any(_agrees(np.array([stated]), parts, caption)[0] for stated, parts in usable))
     return any(agreeing) and (all(agreeing) or not caption["mean"])

@@ -16,6 +16,7 @@ from matplotlib.axes import Axes
 from msgspec import structs
 
 from tcgui.bundled import RESOURCES
+from tcgui.completion.analysis.comparing import in_order
 from tcgui.completion.result import Result
 from tcgui.data.cells import shape_text
 from tcgui.diagnostics.pattern.report import inspecting
@@ -74,7 +75,8 @@ def _figures(result: Result) -> Iterator[tuple[str, Sequence[Callable[[Axes], ob
     yield "validation", [] if validation is None else [partial(figures.held_out_cells, validation)]
     path = [] if search is None else [partial(figures.search_path, search)]
     yield "fit", [*path, partial(figures.descent, result.fit)]
-    yield "factors", [partial(figures.components, result, mode) for mode in range(observations.ndim)]
+    modes = enumerate(zip(observations.axes, in_order(result.model).factors, strict=True))
+    yield "factors", [partial(figures.components, axis, factor, mode == 0) for mode, (axis, factor) in modes]
 
 
 def _texts(record: Any, only_given: bool = False) -> dict[str, str]:

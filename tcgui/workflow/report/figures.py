@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from tcgui.completion.analysis.comparing import in_order
 from tcgui.completion.records import Fit, Search, Validation
 from tcgui.completion.result import Result
 from tcgui.completion.status import Status
+from tcgui.data.axis import Axis
 from tcgui.data.cells import Floats, Integers
 from tcgui.data.observations import Observations
 from tcgui.diagnostics.pattern.applicable import applicable_mask, mask_fits, other_modes
@@ -108,16 +108,15 @@ def descent(fit: Fit, axes: Axes) -> None:
     axes.legend()
 
 
-def components(result: Result, mode: int, axes: Axes) -> None:
-    axis, factor = result.observations.axes[mode], in_order(result.model).factors[mode]
+def components(axis: Axis, factor: Floats, has_legend: bool, axes: Axes) -> None:
     style = "-" if axis.ordered and axis.size > 1 else "."
-    for number in range(min(result.model.rank, MOST_COMPONENTS)):
+    for number in range(min(factor.shape[1], MOST_COMPONENTS)):
         rows = extremes(factor[:, number], _MOST_POINTS)
         axes.plot(rows, factor[rows, number], style, label=str(number + 1), rasterized=len(rows) > 500)
     label(axes.xaxis, axis)
     axes.axhline(0, color=MISSING, linewidth=0.8, zorder=0)
     axes.set_ylabel("loading")
-    if mode == 0:
+    if has_legend:
         axes.legend(title="component", ncols=MOST_COMPONENTS, loc="lower left", bbox_to_anchor=(0, 1))
 
 
