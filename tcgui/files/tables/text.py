@@ -34,7 +34,6 @@ def utf8_blocks(file: IO[bytes], size: int, source: str, decisions: Decisions) -
     """ASCII is the same in all encodings, so the first block with anything else decides."""
     given, decoder = decisions.given.encoding, None
     encoding: Encoding | None = given if given == "utf-16-le" else None
-    decisions.guessed.setdefault("encoding", given or "utf-8")
     while block := file.read(size):
         if encoding is None and not is_ascii(block):
             block += file.readline()
@@ -46,6 +45,7 @@ def utf8_blocks(file: IO[bytes], size: int, source: str, decisions: Decisions) -
             yield _recoded(decoder, block, source, decisions)
     if decoder:
         yield _recoded(decoder, b"", source, decisions)
+    decisions.guessed.setdefault("encoding", given or "utf-8")
 
 
 def as_string(text: bytes, first_line: int, source: str) -> str:

@@ -115,6 +115,7 @@ class TableDialog(Dialog[ReadOptions]):
         answering = self.shown is None or self.focusWidget() is self.answers
         self.shown, problem = preview, preview.problem
         self.columns.show_preview(preview)
+        self.columns.setVisible(bool(preview.columns))
         self.fields.show_preview(preview)
         self.notes.setText("\n".join(preview.notes))
         self._asking.setVisible(isinstance(problem, AmbiguousInputError))

@@ -27,6 +27,15 @@ def test_repeated_keys_are_asked_about_with_their_lines(user, tmp_path):
     assert user.document.observations.to_array()[0, 0] == 3
 
 
+def test_an_encoding_is_asked_without_an_empty_table_or_a_false_guess(user, tmp_path):
+    path = tmp_path / "cities.csv"
+    path.write_text("город,товар,y\nМосква,чай,1.5\nМосква,рис,2.5\nКазань,чай,3.5\n", encoding="cp1251")
+    user.open(path)
+    assert not user.dialog.columns.isVisible() and user.dialog.fields.words["encoding"].value is None
+    user.choose("Answer", "Cyrillic: город")
+    assert user.dialog.columns.isVisible() and user.dialog.shown.columns == ("город", "товар", "y")
+
+
 def test_day_or_month_first_is_asked(user, tmp_path):
     user.open(table(tmp_path, "site,day,y\na,01/02/24,1.5\na,03/04/24,2.5\nb,01/02/24,3.5\n"))
     choices = user.dialog.shown.problem.choices
